@@ -1,0 +1,144 @@
+-- Makes ids pending, in order.
+-- KEYS     pending, meta, payloads, marks, flight
+-- ARGV[4]  what a repeat does to the due time: first, earliest or restart. 'plain' is first, for
+--          ids with one time and nothing else, whose caller needs only the count
+-- ARGV[5]  under restart, the longest wait in ms, or empty
+-- ARGV[6]  a byte an id, the sum of: 1 a delay follows, 2 a due time follows (with neither, the last
+--          time holds), 4 a payload follows, 8 a version follows
+-- ARGV[7]  onwards: the ids, and then what follows for each
+-- Returns  a character an id, 1 if it became pending; with a hint, {those characters, hint}
+
+local rule, shape = ARGV[4], ARGV[6]
+local count = #shape
+local nextArg = 7 + count
+
+local function answer(added, due, written)
+  local wait = written > 0 and hint(due, written)
+  return wait and { added, wait } or added
+end
+
+-- With no payload or mark in the queue there is nothing stale to look for.
+if rule == 'plain' and payloadCount + markCount == 0 then
+  local due = digits(ARGV[nextArg] + (string.byte(shape) == 1 and now() or 0))
+  -- A constructor sizes the table once, where a loop would grow it a dozen times.
+  local members = { unpack(ARGV, 1, 2 * count) }
+  for i = 1, count do
+    members[2 * i - 1], members[2 * i] = due, ARGV[6 + i]
+  end
+  local added = call('ZADD', PENDING, 'NX', unpack(members, 1, 2 * count))
+  return answer(string.rep('1', added), due, added)
+end
+
+local scores = call('ZMSCORE', PENDING, unpack(ARGV, 7, 6 + count))
+local moves = rule == 'earliest' or rule == 'restart'
+local storedMarks = markCount > 0 and (moves or string.find(shape, '[\8-\15]'))
+  and call('HMGET', MARKS, unpack(ARGV, 7, 6 + count))
+
+-- By id: the due time, mark and presence of a payload that this call has given it so far.
+local dues, marks, hasPayload = {}, {}, {}
+-- The arguments of ZADD and of the two HSETs, and the ids that became pending.
+local members, payloads, markFields, fresh = {}, {}, {}, {}
+local memberArgs, payloadArgs = 0, 0
+local added, earliest, biggest = {}, math.huge, largest
+local time, relative, due
+
+for i = 1, count do
+  local id, flags = ARGV[6 + i], string.byte(shape, i)
+  local payload, version
+  if flags % 4 > 0 then
+    time, relative, due, nextArg = ARGV[nextArg], flags % 4 == 1, nil, nextArg + 1
+  end
+  if flags % 8 >= 4 then
+    payload, nextArg = ARGV[nextArg], nextArg + 1
+  end
+  if flags >= 8 then
+    version, nextArg = ARGV[nextArg], nextArg + 1
+  end
+
+  local score = dues[id] or scores[i]
+  if not due and (moves or not score) then
+    due = relative and digits(time + now()) or time
+  end
+  local newDue, stale = not score and due, false
+
+  if moves or version then
+    local mark = marks[id] or scores[i] and storedMarks and storedMarks[i] or ',,'
+    local attempts, newest, latest = readMark(mark)
+    if version then
+      local rival = newest ~= '' and newest
+        or string.match(call('HGET', FLIGHT, id) or '', '^%S+ %S+ %S+ %S+ (%d*)')
+      stale = rival and version < rival
+    end
+    if not stale then
+      if ARGV[5] ~= '' and latest == '' then
+        latest = digits(math.min(2 ^ 53, math.max(now() + ARGV[5], (dueOf(score or due)))))
+      end
+      -- An id that has come back keeps its time, so that adds can neither cut nor stretch a backoff.
+      if score and moves and attempts == '' then
+        if rule == 'restart' then
+          newDue = latest ~= '' and latest + 0 < due + 0 and latest or due
+        elseif due + 0 < dueOf(score) then
+          newDue = due
+        end
+      end
+      local newMark = attempts .. ',' .. (version or newest) .. ',' .. latest
+      if newMark ~= mark then
+        marks[id] = newMark
+        markFields[#markFields + 1] = id
+        markFields[#markFields + 1] = newMark
+      end
+    end
+  end
+
+  added[i] = (score or stale) and '0' or '1'
+  if not stale then
+    if newDue then
+      dues[id] = newDue
+      members[memberArgs + 1], members[memberArgs + 2], memberArgs = newDue, id, memberArgs + 2
+      earliest = math.min(earliest, newDue)
+    end
+    if not score then
+      fresh[#fresh + 1] = id
+    end
+    if payload then
+      payloads[payloadArgs + 1], payloads[payloadArgs + 2], payloadArgs = id, payload, payloadArgs + 2
+      if not scores[i] then
+        hasPayload[id] = true
+      end
+      if #payload > biggest then
+        biggest = #payload
+      end
+    end
+  end
+end
+
+-- Deletes come last: after one, a full server would let the add through.
+if payloadArgs > 0 then
+  tallied('HSET', PAYLOADS, unpack(payloads))
+end
+if biggest > largest then
+  call('HSET', META, 'largest', biggest)
+end
+if #markFields > 0 then
+  tallied('HSET', MARKS, unpack(markFields))
+end
+if memberArgs > 0 then
+  call('ZADD', PENDING, unpack(members))
+end
+
+-- A bare ZREM leaves an id's payload and mark behind, and a new entry must not inherit them.
+if #fresh > 0 then
+  for key, written in pairs({ [PAYLOADS] = payloadCount > 0 and hasPayload, [MARKS] = markCount > 0 and marks }) do
+    local leftovers = {}
+    for _, id in ipairs(written and fresh or {}) do
+      if not written[id] then
+        leftovers[#leftovers + 1] = id
+      end
+    end
+    if #leftovers > 0 then
+      tallied('HDEL', key, unpack(leftovers))
+    end
+  end
+end
+
+return answer(table.concat(added), earliest, memberArgs / 2)

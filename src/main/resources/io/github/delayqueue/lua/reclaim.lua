@@ -1,0 +1,58 @@
+-- One step of a sweep. A sweep drops the expired leases, then scans the ids in flight and takes back
+-- each one that no lease covers. The same rule mends the loss of either key.
+-- KEYS     all eight, receipt
+-- Returns  1 if another step is needed, how many ids were reclaimed, {id that died, ...}, a hint, and
+--          a key found to have lost data
+
+local leases = call('ZCARD', LEASES)
+
+if call('HLEN', FLIGHT) == 0 then
+  call('UNLINK', LEASES)
+  call('HDEL', META, 'sweep')
+  local stranded = call('ZRANGE', PENDING, FIRST_PARKED, LAST_PARKED, 'BYSCORE', 'LIMIT', '0', '500')
+  if #stranded > 0 then
+    unpark(unpack(stranded))
+  end
+  return recorded(#stranded == 500 and 1 or 0, 0, {}, hintScheduled(), leases + #stranded > 0 and FLIGHT)
+end
+
+local cursor, lost = call('HGET', META, 'sweep'), false
+if not cursor then
+  local expired = math.min(1000, call('ZCOUNT', LEASES, '-inf', digits(now())))
+  if expired > 0 then
+    call('ZREMRANGEBYRANK', LEASES, '0', expired - 1)
+  elseif leases == 0 then
+    lost = LEASES
+  else
+    -- Another consumer got here first.
+    return unrecorded(0, 0, {}, false, false)
+  end
+end
+
+local step = math.max(1, math.min(200, math.floor(BYTE_BUDGET / math.max(1, largest))))
+local page = call('HSCAN', FLIGHT, cursor or '0', 'COUNT', step)
+local reclaimed, died = {}, {}
+for i = 1, #page[2], 2 do
+  local id, value = page[2][i], page[2][i + 1]
+  if not isLeased(string.match(value, '^%d+'), id) then
+    local held = readFlight(value)
+    if fail(id, held, held.due, 'the lease expired') == 'd' then
+      died[#died + 1] = id
+    end
+    reclaimed[#reclaimed + 1] = id
+    unpark(id)
+    call('HDEL', FLIGHT, id)
+  end
+end
+
+local empty = call('EXISTS', FLIGHT) == 0
+if empty then
+  call('UNLINK', LEASES)
+end
+local done = empty or page[1] == '0'
+if done then
+  call('HDEL', META, 'sweep')
+else
+  call('HSET', META, 'sweep', page[1])
+end
+return recorded(done and 0 or 1, #reclaimed, died, hintScheduled(), lost)
