@@ -1,0 +1,14 @@
+package io.github.delayqueue;
+
+/** The work to do for a batch. A batch can come twice, so the work must be safe to repeat. */
+@FunctionalInterface
+public interface BatchHandler {
+  /**
+   * Handles a batch. Returning acks all of it.
+   *
+   * @param batch one or more messages
+   * @throws PartialFailureException to retry the ids that it names and ack the rest
+   * @throws Exception to retry the whole batch
+   */
+  void handle(Batch batch) throws Exception;
+}

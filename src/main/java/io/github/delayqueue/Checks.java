@@ -1,0 +1,123 @@
+package io.github.delayqueue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses bad input with a message that names the argument and the limit. A null is a {@link
+ * NullPointerException}; anything else is an {@link IllegalArgumentException}.
+ */
+final class Checks {
+  static final int MAX_ID_BYTES = 1024;
+
+  /** The most ids in one Redis command: Lua cannot pass many more. */
+  static final int MAX_IDS_A_COMMAND = 1000;
+
+  /** The largest integer up to which a score holds every other. */
+  static final long MAX_SCORE = 1L << 53;
+
+  private static final Instant EARLIEST = Instant.ofEpochMilli(-MAX_SCORE);
+  private static final Instant LATEST = Instant.ofEpochMilli(MAX_SCORE);
+
+  /** Half the range of a score, which leaves the other half for the server's time. */
+  private static final Duration LONGEST_DELAY = Duration.ofMillis(MAX_SCORE / 2);
+
+  /** About a century, which keeps every setting exact in microseconds too. */
+  static final Duration LONGEST_SETTING = Duration.ofDays(36_500);
+
+  private Checks() {}
+
+  static <T> T notNull(@Nullable T value, String name) {
+    if (value == null) {
+      throw new NullPointerException(name + " must not be null");
+    }
+    return value;
+  }
+
+  static List<String> asList(String[] ids) {
+    return Arrays.asList(notNull(ids, "ids"));
+  }
+
+  /** Encodes an id, a name or a key. */
+  static byte[] id(String id, String name) {
+    byte[] bytes = utf8(id, name);
+    if (bytes.length == 0) {
+      throw new IllegalArgumentException(name + " must not be empty");
+    }
+    return atMost(bytes, MAX_ID_BYTES, name);
+  }
+
+  static byte[] atMost(byte[] bytes, int limit, String name) {
+    if (bytes.length > limit) {
+      throw new IllegalArgumentException(
+          name + " is " + bytes.length + " bytes, over the limit of " + limit + " bytes");
+    }
+    return bytes;
+  }
+
+  /** Encodes text, refusing what UTF-8 would silently turn into a question mark. */
+  static byte[] utf8(String text, String name) {
+    for (int i = 0; i < notNull(text, name).length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        if (Character.isBmpCodePoint(text.codePointAt(i))) {
+          throw new IllegalArgumentException(
+              name + " has an unpaired surrogate at index " + i + ", which UTF-8 cannot hold");
+        }
+        i++;
+      }
+    }
+    return text.getBytes(UTF_8);
+  }
+
+  static long dueAt(Instant dueAt) {
+    if (notNull(dueAt, "dueAt").isBefore(EARLIEST) || dueAt.isAfter(LATEST)) {
+      throw new IllegalArgumentException(
+          "dueAt must be within 2^53 ms of 1970 for a score to hold it exactly, but is " + dueAt);
+    }
+    return dueAt.toEpochMilli();
+  }
+
+  /** A delay in milliseconds. A negative one is a time in the past. */
+  static long delay(Duration delay) {
+    if (notNull(delay, "delay").compareTo(LONGEST_DELAY) > 0
+        || delay.compareTo(LONGEST_DELAY.negated()) < 0) {
+      throw new IllegalArgumentException(
+          "delay must be within 2^52 ms of zero for a score to hold it exactly, but is " + delay);
+    }
+    return delay.toMillis();
+  }
+
+  static long offset(Duration offset) {
+    return millis(offset, LONGEST_SETTING.negated(), "offset");
+  }
+
+  static long notNegative(Duration value, String name) {
+    return millis(value, Duration.ZERO, name);
+  }
+
+  static long positive(Duration value, String name) {
+    return millis(value, Duration.ofMillis(1), name);
+  }
+
+  private static long millis(Duration value, Duration least, String name) {
+    if (notNull(value, name).compareTo(least) < 0 || value.compareTo(LONGEST_SETTING) > 0) {
+      String from = least.isNegative() ? least.toDays() + " days" : least.toMillis() + " ms";
+      throw new IllegalArgumentException(
+          name + " must be from " + from + " to 36500 days, but is " + value);
+    }
+    return value.toMillis();
+  }
+
+  static int range(int value, int least, int most, String name) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          name + " must be from " + least + " to " + most + ", but is " + value);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,154 @@
+package io.github.delayqueue;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * The ids of a queue that used up their attempts. Each death leaves one letter, which stays until
+ * it is redriven or purged. Thread-safe.
+ *
+ * <p>A redrive makes an id due now at attempt 1. It never replaces a newer payload: if the id is
+ * pending or in flight with one, that stands and the letter just goes. It cannot know of a newer
+ * payload that has already been acked. A redrive holds the queue's lock, and throws a {@link
+ * DelayQueueException} if that is not free within twice the lock timeout.
+ */
+public final class DeadLetters {
+  private static final int IDS_A_SCRIPT = 200;
+
+  private final Shards shards;
+  private final long offsetMillis;
+
+  DeadLetters(Shards shards, long offsetMillis) {
+    this.shards = shards;
+    this.offsetMillis = offsetMillis;
+  }
+
+  /**
+   * Counts the letters.
+   *
+   * @return the count
+   */
+  public long count() {
+    return shards.stats(offsetMillis).dead();
+  }
+
+  /**
+   * Reads a page. The order is stable: by shard, then by id, then oldest first.
+   *
+   * @param skip how many letters come before the page
+   * @param limit the most to read, 1 to 1,000
+   * @return the letters, fewer than the limit on the last page
+   */
+  public List<DeadLetter> list(long skip, int limit) {
+    if (skip < 0) {
+      throw new IllegalArgumentException("skip must be 0 or more, but is " + skip);
+    }
+    Checks.range(limit, 1, Checks.MAX_IDS_A_COMMAND, "limit");
+    shards.checkOpen();
+    List<DeadLetter> page = new ArrayList<>();
+    long from = Math.min(skip, Checks.MAX_SCORE / 2);
+    for (int shard = 0; shard < shards.count() && page.size() < limit; ) {
+      ZSetStore.Letters part = shards.get(shard).listDead(from, limit - page.size());
+      page.addAll(part.page());
+      from += part.page().size();
+      if (from >= part.total()) {
+        from -= part.total();
+        shard++;
+      }
+    }
+    return List.copyOf(page);
+  }
+
+  /**
+   * Redrives every letter of some ids.
+   *
+   * @param ids the ids; one without a letter is passed over
+   * @return how many letters were redriven
+   */
+  public long redrive(String... ids) {
+    return redrive(Checks.asList(ids));
+  }
+
+  /**
+   * Redrives every letter of some ids.
+   *
+   * @param ids the ids; one without a letter is passed over
+   * @return how many letters were redriven
+   */
+  public long redrive(Collection<String> ids) {
+    List<byte[]> checked = Writer.distinct(ids);
+    shards.checkOpen();
+    return checked.isEmpty() ? 0 : shards.locked(keepLock -> take(true, checked, keepLock));
+  }
+
+  /**
+   * Redrives every letter.
+   *
+   * @return how many letters were redriven
+   */
+  public long redriveAll() {
+    shards.checkOpen();
+    return shards.locked(keepLock -> takeAll(true, keepLock));
+  }
+
+  /**
+   * Drops every letter of some ids.
+   *
+   * @param ids the ids; one without a letter is passed over
+   * @return how many letters were dropped
+   */
+  public long purge(String... ids) {
+    return purge(Checks.asList(ids));
+  }
+
+  /**
+   * Drops every letter of some ids.
+   *
+   * @param ids the ids; one without a letter is passed over
+   * @return how many letters were dropped
+   */
+  public long purge(Collection<String> ids) {
+    return take(false, Writer.distinct(ids), shards::checkOpen);
+  }
+
+  /**
+   * Drops every letter.
+   *
+   * @return how many letters were dropped
+   */
+  public long purgeAll() {
+    return takeAll(false, shards::checkOpen);
+  }
+
+  private long take(boolean redrive, List<byte[]> ids, Runnable beforeEach) {
+    return shards.sum(
+        ids,
+        id -> id,
+        (shard, own) -> {
+          long letters = 0;
+          for (int done = 0; done < own.size(); ) {
+            beforeEach.run();
+            List<byte[]> next = own.subList(done, Math.min(own.size(), done + IDS_A_SCRIPT));
+            ZSetStore.Taken taken = shards.get(shard).takeDead(redrive, offsetMillis, next);
+            letters += taken.letters();
+            done += taken.idsDone();
+          }
+          return letters;
+        });
+  }
+
+  private long takeAll(boolean redrive, Runnable beforeEach) {
+    return shards.sum(
+        store -> {
+          long letters = 0;
+          ZSetStore.Taken taken;
+          do {
+            beforeEach.run();
+            taken = store.takeDead(redrive, offsetMillis, List.of());
+            letters += taken.letters();
+          } while (taken.idsDone() == 0);
+          return letters;
+        });
+  }
+}

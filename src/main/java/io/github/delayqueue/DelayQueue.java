@@ -1,0 +1,678 @@
+package io.github.delayqueue;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import redis.clients.jedis.UnifiedJedis;
+
+/**
+ * A distributed, de-duplicating delay queue on Redis. Thread-safe: make one for each queue name and
+ * share it. The {@linkplain io.github.delayqueue package} defines the words and lists the promises.
+ *
+ * <pre>{@code
+ * DelayQueue fleet = DelayQueue.builder(redis, "fleet").delay(Duration.ofMinutes(5)).build();
+ * Worker worker = fleet.worker(batch -> database.upsert(batch)).threads(2).start();
+ *
+ * fleet.add(Item.of(vehicleId).withPayload(position));
+ * }</pre>
+ *
+ * <p>Bad input is an {@link IllegalArgumentException}, or for a null a {@link
+ * NullPointerException}, before anything is written. Trouble in Redis is a {@link
+ * DelayQueueException}: a call that waits rides out what waiting can cure, and any other call tries
+ * for about a second. A call on a closed queue, and a wait that {@link #close} ends, is an {@link
+ * IllegalStateException}.
+ */
+public final class DelayQueue implements AutoCloseable {
+  private final QueueCore core;
+  private final long offsetMillis;
+  private final boolean isView;
+
+  private DelayQueue(QueueCore core, long offsetMillis, boolean isView) {
+    this.core = core;
+    this.offsetMillis = offsetMillis;
+    this.isView = isView;
+  }
+
+  /**
+   * Starts to build a queue. A sorted set that already has this name is taken over in place.
+   *
+   * @param redis a pooled, Sentinel or Cluster client, which stays the caller's to close
+   * @param name the key of the queue's sorted set, 1 to 1,024 bytes in UTF-8
+   * @return a builder with the default settings
+   */
+  public static Builder builder(UnifiedJedis redis, String name) {
+    Checks.id(name, "name");
+    return new Builder(Checks.notNull(redis, "redis"), name);
+  }
+
+  /**
+   * Returns the name.
+   *
+   * @return the name that the queue was built with
+   */
+  public String name() {
+    return core.name;
+  }
+
+  /**
+   * Adds an id, due after the queue's delay.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @return true if the id was not pending
+   */
+  public boolean add(String id) {
+    return add(Item.of(id));
+  }
+
+  /**
+   * Adds an id, due after a delay of its own.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @param delay from when Redis receives the call; zero or less is due now
+   * @return true if the id was not pending
+   */
+  public boolean add(String id, Duration delay) {
+    return add(Item.of(id).after(delay));
+  }
+
+  /**
+   * Adds an id, due at an instant.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @param dueAt on the server's clock; a time in the past is due now
+   * @return true if the id was not pending
+   */
+  public boolean add(String id, Instant dueAt) {
+    return add(Item.of(id).at(dueAt));
+  }
+
+  /**
+   * Adds an item. An id that is already pending takes the item's payload, if it has one, and by
+   * default keeps its due time. When this returns, the add is in Redis. Concurrent adds share a
+   * round trip.
+   *
+   * @param item the id, and any payload, time and version
+   * @return true if the id was not pending, and false too if a newer version made the add void
+   */
+  public boolean add(Item item) {
+    return core.writer.add(item);
+  }
+
+  /**
+   * Adds an item without waiting for Redis, in order with this thread's other adds. It blocks only
+   * while 10,000 adds or 32 MiB are waiting to be sent to the id's shard. Callbacks run on a small
+   * pool of the queue's, so give a slow one an executor of its own.
+   *
+   * @param item the id, and any payload, time and version
+   * @return what {@link #add(Item)} returns once the add is in Redis, or a {@link
+   *     DelayQueueException}
+   */
+  public CompletableFuture<Boolean> addAsync(Item item) {
+    return core.writer.addAsync(item);
+  }
+
+  /**
+   * Adds ids, due after the queue's delay. Like every bulk call it takes any number, checks them
+   * all first, and is atomic a chunk, not as a whole.
+   *
+   * @param ids the ids
+   * @return the exact number that were not pending
+   */
+  public int addBatch(Collection<String> ids) {
+    return core.writer.addBatch(ids);
+  }
+
+  /**
+   * Adds ids, due after a delay of their own.
+   *
+   * @param ids the ids
+   * @param delay from when Redis receives the call; zero or less is due now
+   * @return the exact number that were not pending
+   */
+  public int addBatch(Collection<String> ids, Duration delay) {
+    return core.writer.addBatch(ids, When.after(delay));
+  }
+
+  /**
+   * Adds ids, due at one instant.
+   *
+   * @param ids the ids
+   * @param dueAt on the server's clock; a time in the past is due now
+   * @return the exact number that were not pending
+   */
+  public int addBatch(Collection<String> ids, Instant dueAt) {
+    return core.writer.addBatch(ids, When.at(dueAt));
+  }
+
+  /**
+   * Adds items, in order.
+   *
+   * @param items the items
+   * @return the exact number that were not pending
+   */
+  public int addAll(Collection<Item> items) {
+    return core.writer.addAll(items);
+  }
+
+  /**
+   * Takes the next due batch, at most once: it leaves Redis as it is returned. Never waits.
+   *
+   * @return the batch, empty if nothing is due or the queue is locked, paused or at its rate limit
+   */
+  public Batch pollBatch() {
+    return core.dequeuer.now(Look.Mode.POLL, offsetMillis);
+  }
+
+  /**
+   * Waits for a due batch and takes it, at most once. Throws if no look reached Redis.
+   *
+   * @param timeout the longest wait
+   * @return the batch, empty at the timeout
+   * @throws InterruptedException if the thread is interrupted
+   */
+  public Batch pollBatch(Duration timeout) throws InterruptedException {
+    return core.dequeuer.await(Look.Mode.POLL, offsetMillis, Deadline.after(timeout));
+  }
+
+  /**
+   * Waits for a due batch as long as it takes, and takes it, at most once.
+   *
+   * @return one or more messages
+   * @throws InterruptedException if the thread is interrupted
+   */
+  public Batch takeBatch() throws InterruptedException {
+    return core.dequeuer.await(Look.Mode.POLL, offsetMillis, Deadline.NONE);
+  }
+
+  /**
+   * Shows the next due batch and leaves it in place. Ignores the lock, a pause and the rate limit.
+   *
+   * @return the batch, empty if nothing is due
+   */
+  public Batch peekBatch() {
+    return core.dequeuer.now(Look.Mode.PEEK, offsetMillis);
+  }
+
+  /**
+   * Returns a cheap view of this queue with another offset. Closing it leaves the queue open.
+   *
+   * @param offset as in {@link Builder#offset}, in place of this queue's
+   * @return the view
+   */
+  public DelayQueue withOffset(Duration offset) {
+    return new DelayQueue(core, Checks.offset(offset), true);
+  }
+
+  /**
+   * Waits for a due batch and leases it, at least once: what is not settled within the lease time
+   * comes back. Throws if no look reached Redis.
+   *
+   * @param timeout the longest wait; zero looks once
+   * @return the lease, empty at the timeout
+   * @throws InterruptedException if the thread is interrupted
+   */
+  public Optional<Lease> claim(Duration timeout) throws InterruptedException {
+    Batch batch = core.dequeuer.await(Look.Mode.CLAIM, offsetMillis, Deadline.after(timeout));
+    return batch.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Lease(core.shards, batch, offsetMillis));
+  }
+
+  /**
+   * Starts to build a worker, which claims, renews, acks and retries for a handler.
+   *
+   * @param handler the work for each batch
+   * @return a builder, whose {@code start} runs the worker
+   */
+  public Worker.Builder worker(BatchHandler handler) {
+    return new Worker.Builder(core, Checks.notNull(handler, "handler"), offsetMillis);
+  }
+
+  /**
+   * Makes every pending id due now, under the lock, and handles batches on this thread, beside any
+   * workers, until nothing is pending or in flight. Ids added meanwhile are flushed too. An id that
+   * fails meanwhile waits out its backoff.
+   *
+   * @param handler the work for each batch, treated as a worker's is
+   * @param timeout after which no further batch is begun
+   * @return true if the queue is empty, false at the timeout
+   * @throws InterruptedException if the thread is interrupted
+   */
+  public boolean flush(BatchHandler handler, Duration timeout) throws InterruptedException {
+    return new Flush(core, offsetMillis, Deadline.after(timeout))
+        .run(Checks.notNull(handler, "handler"));
+  }
+
+  /**
+   * Tells whether an id is pending, due or not.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @return false also for an id that is only in flight, or dead
+   */
+  public boolean contains(String id) {
+    byte[] checked = Checks.id(id, "id");
+    core.shards.checkOpen();
+    return core.shards.storeOf(checked).dueOf(checked) != null;
+  }
+
+  /**
+   * Looks up a pending id.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @return its due time, payload and next attempt, or empty if it is not pending
+   */
+  public Optional<Message> find(String id) {
+    byte[] checked = Checks.id(id, "id");
+    core.shards.checkOpen();
+    return core.shards.storeOf(checked).find(checked);
+  }
+
+  /**
+   * Returns the place of an id among all that are pending.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @return from 0, by due time and then by bytes; -1 if it is not pending
+   */
+  public long indexOf(String id) {
+    return core.shards.indexOf(Checks.id(id, "id"));
+  }
+
+  /**
+   * Counts the pending ids.
+   *
+   * @return {@link QueueStats#pending}
+   */
+  public long size() {
+    return stats().pending();
+  }
+
+  /**
+   * Counts the pending ids whose time has come.
+   *
+   * @return {@link QueueStats#due}
+   */
+  public long sizeDue() {
+    return stats().due();
+  }
+
+  /**
+   * Counts the ids in flight.
+   *
+   * @return {@link QueueStats#inFlight}
+   */
+  public long sizeInFlight() {
+    return stats().inFlight();
+  }
+
+  /**
+   * Reads all the counts, in one round trip a shard and with no scan.
+   *
+   * @return the counts
+   */
+  public QueueStats stats() {
+    return core.shards.stats(offsetMillis);
+  }
+
+  /**
+   * Moves a pending id, earlier or later. It keeps its payload and its attempts.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @param delay from when Redis receives the call; zero or less is due now
+   * @return false, with nothing changed, if the id is not pending
+   */
+  public boolean reschedule(String id, Duration delay) {
+    return core.writer.reschedule(id, When.after(delay));
+  }
+
+  /**
+   * Moves a pending id, earlier or later. It keeps its payload and its attempts.
+   *
+   * @param id 1 to 1,024 bytes in UTF-8
+   * @param dueAt on the server's clock; a time in the past is due now
+   * @return false, with nothing changed, if the id is not pending
+   */
+  public boolean reschedule(String id, Instant dueAt) {
+    return core.writer.reschedule(id, When.at(dueAt));
+  }
+
+  /**
+   * Removes ids, as {@link #remove(Collection)} does.
+   *
+   * @param ids the ids
+   * @return how many were pending or in flight
+   */
+  public int remove(String... ids) {
+    return remove(Checks.asList(ids));
+  }
+
+  /**
+   * Removes ids. One in flight stays with its holder until the lease ends, and does not come back.
+   * Dead letters stay.
+   *
+   * @param ids the ids
+   * @return how many were pending or in flight
+   */
+  public int remove(Collection<String> ids) {
+    return core.writer.remove(ids);
+  }
+
+  /**
+   * Removes every id, as {@link #remove(Collection)} does. With several shards it holds the lock,
+   * and throws if that is not free within twice the lock timeout.
+   *
+   * @return how many were pending
+   */
+  public long clear() {
+    return core.writer.clear();
+  }
+
+  /**
+   * Gives access to the ids that used up their attempts.
+   *
+   * @return the dead letters
+   */
+  public DeadLetters deadLetters() {
+    return new DeadLetters(core.shards, offsetMillis);
+  }
+
+  /**
+   * Stops the handing out of ids, in every process, until {@link #resume}. Adds go on, and batches
+   * in hand are finished.
+   */
+  public void pause() {
+    setPaused(true);
+  }
+
+  /** Ends a pause, in every process. */
+  public void resume() {
+    setPaused(false);
+  }
+
+  /**
+   * Returns the queue's lock, which covers every shard. While it is held nothing is dequeued; adds
+   * go on.
+   *
+   * @return the lock
+   */
+  public RedisLock lock() {
+    return core.shards.lock;
+  }
+
+  /**
+   * Adds a listener, for as long as the queue is open.
+   *
+   * @param listener hears this queue, its views and its workers
+   */
+  public void addListener(QueueListener listener) {
+    core.shards.events.add(Checks.notNull(listener, "listener"));
+  }
+
+  /**
+   * Closes the queue's workers that still run, ends every wait, sends the adds that were accepted,
+   * and stops the queue's threads. It gives workers 30 seconds and the rest 10, after which unsent
+   * adds fail. The Jedis client stays open, so close it after the queue.
+   */
+  @Override
+  public void close() {
+    if (!isView) {
+      core.close();
+    }
+  }
+
+  private void setPaused(boolean paused) {
+    core.shards.sum(
+        store -> {
+          store.setPaused(paused);
+          return 0;
+        });
+  }
+
+  /**
+   * The settings of a queue. Each method refuses a bad value at the call. Times count in whole
+   * milliseconds, up to 36,500 days. Thread-safe.
+   */
+  public static final class Builder {
+    private final UnifiedJedis redis;
+    private final String name;
+    private final Settings settings = new Settings();
+
+    private Builder(UnifiedJedis redis, String name) {
+      this.redis = redis;
+      this.name = name;
+    }
+
+    /**
+     * Sets how long after its add an id is due, unless the add says otherwise.
+     *
+     * @param delay zero or more; the default is 30 minutes
+     * @return this builder
+     */
+    public synchronized Builder delay(Duration delay) {
+      settings.delayMillis = Checks.notNegative(delay, "delay");
+      return this;
+    }
+
+    /**
+     * Shifts when this object's consumers take ids as due: when {@code dueAt <= now - offset}.
+     *
+     * @param offset positive for later, negative for earlier; the default is zero
+     * @return this builder
+     */
+    public synchronized Builder offset(Duration offset) {
+      settings.offsetMillis = Checks.offset(offset);
+      return this;
+    }
+
+    /**
+     * Makes each add due later by a share of a window that depends only on its id, so that ids
+     * added at once do not fall due at once.
+     *
+     * @param spread the window; the default is zero
+     * @return this builder
+     */
+    public synchronized Builder spread(Duration spread) {
+      settings.spreadMillis = Checks.notNegative(spread, "spread");
+      return this;
+    }
+
+    /**
+     * Sets what adding a pending id does to its due time.
+     *
+     * @param onRepeat the policy; the default is {@link RepeatPolicy#keepFirst}
+     * @return this builder
+     */
+    public synchronized Builder onRepeat(RepeatPolicy onRepeat) {
+      settings.onRepeat = Checks.notNull(onRepeat, "onRepeat");
+      return this;
+    }
+
+    /**
+     * Sets the size past which a payload is refused.
+     *
+     * @param maxPayloadBytes 0 to 64 MiB; the default is 1 MiB
+     * @return this builder
+     */
+    public synchronized Builder maxPayloadBytes(int maxPayloadBytes) {
+      settings.maxPayloadBytes = Checks.range(maxPayloadBytes, 0, 64 << 20, "maxPayloadBytes");
+      return this;
+    }
+
+    /**
+     * Sets how many ids go in one write. A write also stops at 1 MiB.
+     *
+     * @param writeBatchSize 1 to 1,000, which is the default
+     * @return this builder
+     */
+    public synchronized Builder writeBatchSize(int writeBatchSize) {
+      settings.writeBatchSize =
+          Checks.range(writeBatchSize, 1, Checks.MAX_IDS_A_COMMAND, "writeBatchSize");
+      return this;
+    }
+
+    /**
+     * Sets how many ids are handed out at once. A batch also stops at 1 MiB of payloads.
+     *
+     * @param batchSize 1 to 1,000; the default is 200
+     * @return this builder
+     */
+    public synchronized Builder batchSize(int batchSize) {
+      settings.batchSize = Checks.range(batchSize, 1, Checks.MAX_IDS_A_COMMAND, "batchSize");
+      return this;
+    }
+
+    /**
+     * Lets workers and waiting calls wait for a fuller batch. The ids stay in Redis meanwhile.
+     *
+     * @param linger how long the oldest due id may wait for company; the default is zero
+     * @return this builder
+     */
+    public synchronized Builder linger(Duration linger) {
+      settings.lingerMillis = Checks.notNegative(linger, "linger");
+      return this;
+    }
+
+    /**
+     * Limits the ids handed out a second by all consumers together, each of which must set it. Each
+     * shard gets an equal share, and a batch holds at most a tenth of a second's.
+     *
+     * @param rateLimit ids a second, 1 or more; by default there is no limit
+     * @return this builder
+     */
+    public synchronized Builder rateLimit(int rateLimit) {
+      settings.rateLimit = Checks.range(rateLimit, 1, Integer.MAX_VALUE, "rateLimit");
+      return this;
+    }
+
+    /**
+     * Sets the longest that a waiting consumer goes without looking, and so how late an id can be
+     * whose add sent no hint.
+     *
+     * @param maxPollInterval 1 ms or more; the default is 1 second
+     * @return this builder
+     */
+    public synchronized Builder maxPollInterval(Duration maxPollInterval) {
+      settings.maxPollMillis = Checks.positive(maxPollInterval, "maxPollInterval");
+      return this;
+    }
+
+    /**
+     * Sets whether to send and to hear the Pub/Sub hints that wake consumers in other processes.
+     * Hearing takes one connection of the client, whatever the number of queues.
+     *
+     * @param wakeUpHints the default is true
+     * @return this builder
+     */
+    public synchronized Builder wakeUpHints(boolean wakeUpHints) {
+      settings.hints = wakeUpHints;
+      return this;
+    }
+
+    /**
+     * Uses another key for the lock, such as that of a hand-written queue. It needs a single shard,
+     * and on Cluster a key in the queue's slot.
+     *
+     * @param lockKey the key; the default is the companion key {@code lock}
+     * @return this builder
+     */
+    public synchronized Builder lockKey(String lockKey) {
+      Checks.id(lockKey, "lockKey");
+      settings.lockKey = lockKey;
+      return this;
+    }
+
+    /**
+     * Sets how long a holder keeps the queue's lock, and so how long a crashed one stalls
+     * consumers.
+     *
+     * @param lockTimeout 1 ms or more; the default is 10 seconds
+     * @return this builder
+     */
+    public synchronized Builder lockTimeout(Duration lockTimeout) {
+      settings.lockTimeoutMillis = Checks.positive(lockTimeout, "lockTimeout");
+      return this;
+    }
+
+    /**
+     * Sets the pause between tries while the lock is held.
+     *
+     * @param lockRetryInterval 1 ms or more; the default is 20 ms
+     * @return this builder
+     */
+    public synchronized Builder lockRetryInterval(Duration lockRetryInterval) {
+      settings.lockRetryMillis = Checks.positive(lockRetryInterval, "lockRetryInterval");
+      return this;
+    }
+
+    /**
+     * Sets how long a claim lasts unless extended, and so how long a crashed worker's ids wait.
+     *
+     * @param leaseTime 1 ms or more; the default is 30 seconds
+     * @return this builder
+     */
+    public synchronized Builder leaseTime(Duration leaseTime) {
+      settings.leaseMillis = Checks.positive(leaseTime, "leaseTime");
+      return this;
+    }
+
+    /**
+     * Sets the backoff of failed ids and their limit of attempts.
+     *
+     * @param retry the policy; the default is exponential from 1 second to 5 minutes, with 25
+     *     attempts
+     * @return this builder
+     */
+    public synchronized Builder retry(RetryPolicy retry) {
+      settings.retry = Checks.notNull(retry, "retry");
+      return this;
+    }
+
+    /**
+     * Spreads the queue over several sorted sets, in evenly spaced Cluster slots. Order then holds
+     * within a shard. The count is stored with the queue, and another is refused.
+     *
+     * @param shards 1 to 256; the default is 1
+     * @return this builder
+     */
+    public synchronized Builder shards(int shards) {
+      settings.shards = Checks.range(shards, 1, 256, "shards");
+      return this;
+    }
+
+    /**
+     * Makes each add wait until replicas have it too, so that a failover cannot lose it. If too few
+     * answer in time the add throws, although the primary has it.
+     *
+     * @param replicas how many must acknowledge, 1 or more; by default adds wait for none
+     * @param timeout how long to wait for them, 1 ms or more
+     * @return this builder
+     */
+    public synchronized Builder replicaAcks(int replicas, Duration timeout) {
+      Checks.range(replicas, 1, Integer.MAX_VALUE, "replicas");
+      settings.replicaTimeoutMillis = Checks.positive(timeout, "timeout");
+      settings.replicas = replicas;
+      return this;
+    }
+
+    /** Scripts take these epoch milliseconds in place of the server's time. */
+    synchronized Builder testClock(LongSupplier clock) {
+      settings.testClock = clock;
+      return this;
+    }
+
+    /**
+     * Builds the queue. It does no I/O, so an application can start while Redis is down.
+     *
+     * @return the queue
+     * @throws IllegalArgumentException if settings contradict each other, or the name has a '}' but
+     *     no hash tag, so that its keys cannot share a Cluster slot
+     */
+    public synchronized DelayQueue build() {
+      settings.checkTogether();
+      Shards shards = new Shards(redis, name, settings.copy());
+      return new DelayQueue(new QueueCore(name, shards), settings.offsetMillis, false);
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package io.github.delayqueue;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What consumers do: look at the shards in turn, wait between looks, and ride out an outage. */
+final class Dequeuer {
+  private static final long OUTAGE_RETRY_MICROS = 250_000;
+
+  /** How many steps of reclaiming may come before a look, so that a long sweep stalls nobody. */
+  private static final int RECLAIM_STEPS = 16;
+
+  private final Shards shards;
+  private final ShardHealth health;
+
+  /** The shard after the one served last. A lost update costs only a little fairness. */
+  private volatile int turn;
+
+  Dequeuer(Shards shards) {
+    this.shards = shards;
+    health = new ShardHealth(shards);
+  }
+
+  /** One look at each shard, up to the first that has a batch. */
+  Batch now(Look.Mode mode, long offsetMillis) {
+    shards.checkOpen();
+    Search search = new Search(null, ScriptRunner.BRIEFLY);
+    return search.orFailure(search.everyShard(new Look.Request(mode, offsetMillis, 0)));
+  }
+
+  /** For a caller, who must find what was due before the call even if no hint told of it. */
+  Batch await(Look.Mode mode, long offsetMillis, Deadline deadline) throws InterruptedException {
+    Look.Request request = new Look.Request(mode, offsetMillis, shards.settings.lingerMillis);
+    return await(request, deadline, true, () -> false);
+  }
+
+  Batch await(Look.Request request, Deadline deadline, boolean lookFirst, BooleanSupplier stop)
+      throws InterruptedException {
+    Threads.checkInterrupt();
+    shards.checkOpen();
+    WaitingRoom room = shards.rooms.enter(request.offsetMillis());
+    try {
+      if (deadline.passed()) {
+        return now(request.mode(), request.offsetMillis());
+      }
+      BooleanSupplier over = () -> shards.isClosed() || stop.getAsBoolean();
+      Search search = new Search(room, () -> !deadline.passed() && !over.getAsBoolean());
+      Batch batch = lookFirst ? search.everyShard(request) : Batch.EMPTY;
+      while (batch.isEmpty() && !deadline.passed() && !over.getAsBoolean()) {
+        shards.rooms.listen();
+        int shard = room.awaitTurn(deadline, over);
+        batch = shard < 0 ? Batch.EMPTY : search.look(shard, request);
+      }
+      if (!batch.isEmpty() || stop.getAsBoolean()) {
+        return batch;
+      }
+      Threads.checkInterrupt();
+      shards.checkOpen();
+      // The timeout ends a linger too: a small batch is better than none.
+      return search.orFailure(
+          request.lingerMillis() > 0 && search.reached()
+              ? search.everyShard(request.withoutLinger())
+              : batch);
+    } catch (DelayQueueException e) {
+      Threads.checkInterrupt();
+      throw e;
+    } finally {
+      shards.rooms.leave(room);
+    }
+  }
+
+  /** The looks of one call. */
+  private final class Search {
+    private final long start = System.nanoTime();
+    private final @Nullable WaitingRoom room;
+    private final BooleanSupplier keepTrying;
+    private boolean answered;
+    private @Nullable DelayQueueException failure;
+
+    Search(@Nullable WaitingRoom room, BooleanSupplier keepTrying) {
+      this.room = room;
+      this.keepTrying = keepTrying;
+    }
+
+    boolean reached() {
+      return answered || (room != null && room.answeredAt - start > 0);
+    }
+
+    /** A call that never reached Redis must not pass for an empty queue. */
+    Batch orFailure(Batch batch) {
+      if (failure != null && !reached()) {
+        throw RedisErrors.onThisThread(failure);
+      }
+      return batch;
+    }
+
+    Batch everyShard(Look.Request request) {
+      Batch batch = Batch.EMPTY;
+      for (int i = 0, first = turn; i < shards.count() && batch.isEmpty(); i++) {
+        int shard = (first + i) % shards.count();
+        if (room != null) {
+          room.looking(shard);
+        }
+        batch = look(shard, request);
+      }
+      return batch;
+    }
+
+    Batch look(int shard, Look.Request request) {
+      // After an exception the next waiter looks at once, and so meets the fault too.
+      Look look = Look.nothingFor(0);
+      try {
+        look = lookUnlessDown(shard, request);
+        if (!look.batch().isEmpty() && request.mode() != Look.Mode.PEEK) {
+          turn = shard + 1;
+        }
+        return look.batch();
+      } finally {
+        if (room != null) {
+          room.lookWithin(shard, look.waitMicros());
+        }
+      }
+    }
+
+    private Look lookUnlessDown(int shard, Look.Request request) {
+      DelayQueueException outage = health.outage(shard);
+      if (outage == null) {
+        try {
+          Look look = dequeue(shards.get(shard), request);
+          answered = true;
+          if (room != null) {
+            room.answeredAt = System.nanoTime();
+          }
+          return look;
+        } catch (DelayQueueException e) {
+          if (!e.isCurable() || Thread.currentThread().isInterrupted()) {
+            throw e;
+          }
+          if (room != null && keepTrying.getAsBoolean()) {
+            shards.events.ridingOut(e);
+          }
+          health.failed(e);
+          outage = e;
+        }
+      }
+      failure = outage;
+      return Look.nothingFor(OUTAGE_RETRY_MICROS);
+    }
+
+    private Look dequeue(ZSetStore store, Look.Request request) {
+      for (boolean late = false; ; ) {
+        Deadline trusted = Deadline.afterMillis(Math.max(100, shards.settings.leaseMillis / 3));
+        Look look = store.dequeue(request, late, keepTrying);
+        if (look.status() == Look.Status.RECLAIM) {
+          int steps = 1;
+          while (store.reclaim(keepTrying) && steps < RECLAIM_STEPS) {
+            steps++;
+          }
+          late = true;
+        } else if (look.status() == Look.Status.DONE
+            && (request.mode() != Look.Mode.CLAIM || !trusted.passed() || renew(store, look))) {
+          return look;
+        }
+      }
+    }
+
+    /** A slow or repeated answer may be of a lease that has since gone to somebody else. */
+    private boolean renew(ZSetStore store, Look look) {
+      if (look.batch().isEmpty()) {
+        return true;
+      }
+      long token = look.batch().messages().get(0).token();
+      return store.extend(token, shards.settings.leaseMillis, List.of(), keepTrying);
+    }
+  }
+}

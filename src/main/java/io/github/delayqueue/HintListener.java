@@ -1,0 +1,145 @@
+package io.github.delayqueue;
+
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.providers.ConnectionProvider;
+
+/**
+ * Keeps one {@link Subscription} for all the queues that wait on one Jedis client, and replaces it
+ * when it fails. A lost hint costs latency, never an item, so nothing here reaches a caller.
+ */
+final class HintListener {
+  /** A queue that has waiting consumers. */
+  interface Subscriber {
+    /** By shard. */
+    List<String> channels();
+
+    boolean wantsHints();
+
+    /** The shard has a new head, due in {@code micros}. */
+    void hint(int shard, long micros);
+  }
+
+  /** A hint so far in the past that it is due under any offset. */
+  static final long LOOK_NOW = -(1L << 52);
+
+  private static final long RECONNECT_MILLIS = 500;
+  private static final long REFUSED_MILLIS = 30_000;
+
+  /** Guards itself, and each listener's arrivals and departures. */
+  private static final IdentityHashMap<UnifiedJedis, HintListener> BY_CLIENT =
+      new IdentityHashMap<>();
+
+  private final UnifiedJedis redis;
+  private final Set<Subscriber> subscribers = ConcurrentHashMap.newKeySet();
+  private final Semaphore changes = new Semaphore(0);
+  private final Thread keeper = Threads.daemon(new Thread(this::keep), "hints");
+  private volatile boolean stopped;
+  private boolean refusalLogged;
+
+  private HintListener(UnifiedJedis redis) {
+    this.redis = redis;
+  }
+
+  static void add(UnifiedJedis redis, Subscriber subscriber) {
+    synchronized (BY_CLIENT) {
+      HintListener listener = BY_CLIENT.computeIfAbsent(redis, HintListener::new);
+      if (listener.subscribers.add(subscriber)) {
+        listener.changes.release();
+        if (listener.keeper.getState() == Thread.State.NEW) {
+          listener.keeper.start();
+        }
+      }
+    }
+  }
+
+  /** After the last subscriber, waits for the connection to close and the threads to end. */
+  static void remove(
+      UnifiedJedis redis, Subscriber subscriber, BooleanSupplier onlyIf, Deadline deadline) {
+    HintListener listener;
+    synchronized (BY_CLIENT) {
+      listener = BY_CLIENT.get(redis);
+      if (listener == null || !onlyIf.getAsBoolean()) {
+        return;
+      }
+      listener.subscribers.remove(subscriber);
+      if (!listener.stopIfUnwanted()) {
+        return;
+      }
+    }
+    listener.keeper.interrupt();
+    Threads.join(List.of(listener.keeper), deadline);
+  }
+
+  private boolean stopIfUnwanted() {
+    synchronized (BY_CLIENT) {
+      subscribers.removeIf(subscriber -> !subscriber.wantsHints());
+      if (subscribers.isEmpty() && !stopped) {
+        stopped = true;
+        BY_CLIENT.remove(redis);
+      }
+      return stopped;
+    }
+  }
+
+  private void keep() {
+    ConnectionProvider provider = JedisAccess.provider(redis);
+    try {
+      while (!stopIfUnwanted()) {
+        String refusal =
+            provider == null ? "the client has no pool" : subscribeUntilFailure(provider);
+        if (!refusal.isEmpty() && !refusalLogged) {
+          refusalLogged = true;
+          Log.LOGGER.info(
+              "No wake-up hints, so consumers look every maxPollInterval: {}", Log.escape(refusal));
+        }
+        // Without this, the signal of the failure itself would cut the pause short.
+        changes.drainPermits();
+        if (!stopped) {
+          awaitChange(refusal.isEmpty() ? RECONNECT_MILLIS : REFUSED_MILLIS);
+        }
+      }
+    } catch (InterruptedException stop) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Returns why hints are not to be had, or nothing if trying again soon may help. */
+  private String subscribeUntilFailure(ConnectionProvider provider) throws InterruptedException {
+    try (Subscription subscription = new Subscription(provider.getConnection())) {
+      subscription.start(this::deliver, changes::release);
+      while (subscription.isAlive() && !stopIfUnwanted()) {
+        Set<String> channels = new HashSet<>();
+        subscribers.forEach(subscriber -> channels.addAll(subscriber.channels()));
+        subscription.tend(channels);
+        awaitChange(Subscription.PING_MILLIS);
+      }
+      return subscription.refusal();
+    } catch (RuntimeException e) {
+      Log.LOGGER.debug("The subscription for wake-up hints failed", e);
+      return "";
+    }
+  }
+
+  private void awaitChange(long millis) throws InterruptedException {
+    if (changes.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
+      changes.drainPermits();
+    }
+  }
+
+  private void deliver(String channel, long micros) {
+    for (Subscriber subscriber : subscribers) {
+      int shard = subscriber.channels().indexOf(channel);
+      if (shard >= 0) {
+        subscriber.hint(shard, micros);
+      }
+    }
+  }
+}

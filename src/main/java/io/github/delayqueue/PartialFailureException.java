@@ -1,0 +1,52 @@
+package io.github.delayqueue;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Thrown by a {@link BatchHandler} to fail some ids of its batch: those are retried, and the rest
+ * are acked. If it names an id that is not in the batch, the whole batch is retried.
+ */
+public final class PartialFailureException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final HashMap<String, Throwable> failures;
+
+  /**
+   * Fails each id for its own reason.
+   *
+   * @param failures the error by id, which a dead letter keeps
+   */
+  public PartialFailureException(Map<String, ? extends Throwable> failures) {
+    super(
+        Checks.notNull(failures, "failures").size() + " ids failed",
+        failures.values().stream().findFirst().orElse(null));
+    this.failures = new HashMap<>(Map.copyOf(failures));
+  }
+
+  /**
+   * Fails several ids for one reason.
+   *
+   * @param ids the ids that failed
+   * @param cause the error, which a dead letter keeps
+   */
+  public PartialFailureException(Collection<String> ids, Throwable cause) {
+    this(each(Checks.notNull(ids, "ids"), Checks.notNull(cause, "cause")));
+  }
+
+  private static Map<String, Throwable> each(Collection<String> ids, Throwable cause) {
+    Map<String, Throwable> failures = new HashMap<>();
+    ids.forEach(id -> failures.put(id, cause));
+    return failures;
+  }
+
+  /**
+   * Returns what failed.
+   *
+   * @return the error by id, unmodifiable
+   */
+  public Map<String, Throwable> failures() {
+    return Map.copyOf(failures);
+  }
+}

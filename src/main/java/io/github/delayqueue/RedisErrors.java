@@ -1,0 +1,89 @@
+package io.github.delayqueue;
+
+import java.security.cert.CertificateException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** The one place where a Jedis error becomes ours, and is judged curable by waiting or not. */
+final class RedisErrors {
+  /** How a script's own refusal begins. */
+  private static final String REFUSED = "REFUSED ";
+
+  /** Redis 6.2 wraps a code in other words when a script meets it, so it is sought anywhere. */
+  private static final Pattern PASSING =
+      Pattern.compile(
+          "(^| -?)(ASK|BUSY|CLUSTERDOWN|LOADING|MASTERDOWN|MISCONF|MOVED|NOREPLICAS|NOSCRIPT"
+              + "|READONLY|TRYAGAIN|UNBLOCKED) "
+              + "|max number of clients|cluster is down|non local key");
+
+  private static final Pattern CROSS_SLOT =
+      Pattern.compile("CROSSSLOT|hashslot|multiple hash slots");
+
+  private RedisErrors() {}
+
+  /** The {@code subject} is the queue or lock, as in {@code queue "fleet"}. */
+  static DelayQueueException translate(String subject, JedisException error) {
+    List<Throwable> causes = causes(error);
+    for (Throwable cause : causes) {
+      String text = Log.escape(String.valueOf(cause.getMessage()));
+      if (cause instanceof InterruptedException) {
+        // Jedis clears the flag.
+        return interrupted(subject, error);
+      } else if (text.startsWith(REFUSED)) {
+        return failure(subject, text.substring(REFUSED.length()), error, false);
+      } else if (CROSS_SLOT.matcher(text).find()) {
+        return failure(
+            subject, "lockKey must be in the queue's Cluster slot: " + text, error, false);
+      } else if (cause instanceof JedisDataException) {
+        return failure(subject, "Redis answered: " + text, error, PASSING.matcher(text).find());
+      } else if (cause instanceof CertificateException || cause instanceof IllegalStateException) {
+        return failure(subject, "the Redis client cannot be used: " + text, error, false);
+      }
+    }
+    Throwable root = causes.get(causes.size() - 1);
+    String detail = error.getMessage() + (root.equals(error) ? "" : " (" + root + ")");
+    return failure(subject, "Redis is unreachable: " + Log.escape(detail), error, true);
+  }
+
+  /** For a call that cannot throw {@link InterruptedException}: leaves the thread's flag set. */
+  static DelayQueueException interrupted(String subject, Exception cause) {
+    Thread.currentThread().interrupt();
+    return new DelayQueueException(subject + ": interrupted", cause, false);
+  }
+
+  /** What another thread met on the caller's behalf, with the caller's own stack. */
+  static RuntimeException onThisThread(Throwable failure) {
+    if (failure instanceof DelayQueueException ours) {
+      return new DelayQueueException(
+          String.valueOf(ours.getMessage()), ours.getCause(), ours.isCurable());
+    }
+    return new IllegalStateException(failure.getMessage(), failure);
+  }
+
+  /** Whether prelude.lua found no stamp, or another. */
+  static boolean isUnopened(DelayQueueException failure) {
+    return failure.getCause() instanceof JedisDataException answer
+        && String.valueOf(answer.getMessage()).startsWith("UNOPENED ");
+  }
+
+  private static DelayQueueException failure(
+      String subject, String what, JedisException cause, boolean curable) {
+    return new DelayQueueException(subject + ": " + what, cause, curable);
+  }
+
+  /** Some Jedis versions hang the real error on as a cause, others as a suppressed exception. */
+  private static List<Throwable> causes(Throwable error) {
+    List<Throwable> causes = new ArrayList<>(List.of(error));
+    for (int i = 0; i < causes.size() && i < 16; i++) {
+      Throwable cause = causes.get(i).getCause();
+      if (cause != null) {
+        causes.add(cause);
+      }
+      causes.addAll(List.of(causes.get(i).getSuppressed()));
+    }
+    return causes;
+  }
+}

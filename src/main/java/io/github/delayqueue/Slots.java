@@ -1,0 +1,33 @@
+package io.github.delayqueue;
+
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/** Hash tags for chosen Cluster slots. They are part of the stored format. */
+final class Slots {
+  static final int COUNT = 16384;
+
+  /** For each slot, the smallest positive number whose decimal form hashes to it. */
+  private static final int[] TAGS = new int[COUNT];
+
+  static {
+    for (int number = 1, missing = COUNT; missing > 0; number++) {
+      int slot = JedisClusterCRC16.getSlot(Integer.toString(number));
+      if (TAGS[slot] == 0) {
+        TAGS[slot] = number;
+        missing--;
+      }
+    }
+  }
+
+  private Slots() {}
+
+  /**
+   * Returns {@code key} with a tag that puts it in {@code slot}. The tag goes as late as it can, so
+   * that an ACL pattern for the key's beginning still matches.
+   */
+  static String move(String key, int slot) {
+    int brace = key.indexOf('{');
+    int at = brace < 0 ? key.length() : brace;
+    return key.substring(0, at) + '{' + TAGS[slot] + '}' + key.substring(at);
+  }
+}
