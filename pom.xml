@@ -27,6 +27,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
     <!-- JUnit tags that the default run leaves out. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- Where the contract suite runs: names of the test class Topology. -->
+    <topologies>STANDALONE,SHARDED</topologies>
   </properties>
 
   <dependencies>
@@ -195,6 +197,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <systemPropertyVariables>
+            <topologies>${topologies}</topologies>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
 
       <plugin>
@@ -266,11 +273,64 @@
       </build>
     </profile>
 
+    <profile>
+      <id>bench</id>
+      <properties>
+        <bench.args/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.redisson</groupId>
+          <artifactId>redisson</artifactId>
+          <version>4.8.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.hdrhistogram</groupId>
+          <artifactId>HdrHistogram</artifactId>
+          <version>2.2.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>bench</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/bench/java</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/bench-classes</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <commandlineArgs>-Xms2g -Xmx2g -cp target/bench-classes${path.separator}%classpath ${bench.args} io.github.delayqueue.bench.Bench</commandlineArgs>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Only the suites that start a Cluster or a Sentinel group, wait out an outage, or run chaos. -->
     <profile>
       <id>slow</id>
       <properties>
-        <groups>slow</groups>
+        <groups>slow | contract</groups>
+        <topologies>SENTINEL,CLUSTER,SHARDED_CLUSTER</topologies>
         <excludedGroups>none</excludedGroups>
       </properties>
     </profile>

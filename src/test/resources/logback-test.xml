@@ -1,13 +1,13 @@
 <configuration>
-  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+  <!-- Tests cause failures on purpose, so their warnings go to a file and not the console. -->
+  <appender name="file" class="ch.qos.logback.core.FileAppender">
+    <file>target/test.log</file>
     <encoder>
-      <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0}: %msg%n%nopex</pattern>
+      <pattern>%d{HH:mm:ss.SSS} %-5level [%thread] %logger{0}: %msg%n</pattern>
     </encoder>
-    <target>System.err</target>
   </appender>
   <logger name="io.github.delayqueue" level="INFO"/>
-  <logger name="org.testcontainers" level="OFF"/>
-  <root level="ERROR">
-    <appender-ref ref="console"/>
+  <root level="WARN">
+    <appender-ref ref="file"/>
   </root>
 </configuration>
