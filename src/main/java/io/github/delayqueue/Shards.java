@@ -30,9 +30,10 @@ final class Shards {
     this.settings = settings;
     runner = new ScriptRunner(redis, "queue " + Log.quote(name), settings.testClock);
     events = new Events(runner.subject);
+    Keys root = new Keys(name);
     List<Keys> keys = new ArrayList<>();
     for (int i = 0; i < settings.shards; i++) {
-      keys.add(settings.shards == 1 ? new Keys(name) : Keys.ofShard(name, i, settings.shards));
+      keys.add(settings.shards == 1 ? root : Keys.ofShard(name, i, settings.shards));
     }
     if (settings.lockKey != null && keys.get(0).isData(settings.lockKey)) {
       throw new IllegalArgumentException(

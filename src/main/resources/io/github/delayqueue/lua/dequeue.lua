@@ -126,11 +126,12 @@ end
 local allowance
 if rate > 0 and mode ~= 'peek' then
   local capacity = math.max(1, rate / 10)
-  allowance = (timeMicros - (emptyAt or 0)) * rate / 1000000
-  -- Below zero, the server's clock has stepped back.
-  if allowance < 0 or allowance > capacity then
-    allowance = capacity
+  local filling = timeMicros - (emptyAt or 0)
+  -- A clock that has stepped far back must not stop the queue until it has caught up.
+  if filling < -1000000 then
+    call('HSET', META, 'emptyAt', timeMicros)
   end
+  allowance = math.min(capacity, math.max(0, filling) * rate / 1000000)
   local missing = math.min(count, math.ceil(capacity / 2)) - allowance
   if missing > 0 then
     return unrecorded('wait', lost, math.ceil(missing * 1000000 / rate) + 1)
