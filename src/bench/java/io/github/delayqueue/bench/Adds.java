@@ -1,0 +1,186 @@
+package io.github.delayqueue.bench;
+
+import static io.github.delayqueue.bench.Clients.KEY;
+import static io.github.delayqueue.bench.Clients.defaultScore;
+import static io.github.delayqueue.bench.Contender.BARE;
+import static io.github.delayqueue.bench.Contender.DELAYED_QUEUE;
+import static io.github.delayqueue.bench.Contender.HAND_WRITTEN;
+import static io.github.delayqueue.bench.Contender.OURS;
+import static io.github.delayqueue.bench.Contender.SCORED_SET;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.delayqueue.DelayQueue;
+import io.github.delayqueue.Item;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.redisson.api.RScoredSortedSet;
+import redis.clients.jedis.AbstractPipeline;
+import redis.clients.jedis.params.ZAddParams;
+
+/** Single adds of 10,000 ids, over and over. */
+final class Adds {
+  /** Above the queue's own bound on unsent adds, so that the queue is what pushes back. */
+  static final int ASYNC_WINDOW = 20_000;
+
+  private static final int WARM_UP_MILLIS = 2000;
+  private static final String UNIT = "adds a second";
+  private static final String METHOD =
+      "A turn cycles over 10,000 ids for 0.4 s. They are pending when it starts, so every add is a"
+          + " repeat.";
+  private static final String NO_DEDUPLICATION =
+      "; it starts empty and does not de-duplicate, so each call stores an entry";
+
+  private final Rig rig;
+  private final Clients clients;
+  private final List<String> ids;
+  private final Duration time;
+  private final byte[] payload = Ids.payload();
+
+  Adds(Rig rig) {
+    this.rig = rig;
+    this.clients = rig.clients;
+    this.ids = Ids.shuffled(rig.options.count(10_000));
+    this.time = rig.options.millis(400);
+  }
+
+  List<Result> oneThread() throws Exception {
+    return blocking("`add`, 1 thread", 1, 0.7);
+  }
+
+  List<Result> manyThreads() throws Exception {
+    return blocking("`add`, 64 threads", 64, 2.5);
+  }
+
+  List<Result> async() throws Exception {
+    RScoredSortedSet<String> set = clients.scoredSet();
+    List<Series> rows =
+        rig.race(
+            WARM_UP_MILLIS,
+            new Contender(OURS, "`addAsync`, which stores the payload", this::ourAsync),
+            bare(1),
+            new Contender(
+                "Jedis pipeline",
+                "ZADD NX and HSET of the payload, not atomic, synced every 1,000 ids",
+                () -> repeats(this::pipelined)),
+            new Contender(
+                SCORED_SET,
+                "`addIfAbsentAsync`, 1,000 open at most, no payload",
+                () -> repeats(() -> redissonAsync(id -> set.addIfAbsentAsync(defaultScore(), id)))),
+            new Contender(
+                DELAYED_QUEUE,
+                "`offerAsync`, 1,000 open at most, no payload" + NO_DEDUPLICATION,
+                () -> {
+                  rig.server.flush();
+                  try (RedissonQueue queue = new RedissonQueue(clients, KEY, 1)) {
+                    return rig.server.rate(
+                        () -> redissonAsync(id -> queue.addAsync(id, (long) defaultScore())));
+                  }
+                }));
+    return List.of(
+        new Result(
+            "`addAsync`, 64-byte payload, 1 thread",
+            UNIT,
+            new Goal(Goal.Kind.SPEED, 15),
+            rows,
+            METHOD + " The clock stops when every future is complete."));
+  }
+
+  private List<Result> blocking(String title, int threads, double target) throws Exception {
+    HandWrittenQueue handWritten = new HandWrittenQueue(clients.jedis, KEY);
+    RScoredSortedSet<String> set = clients.scoredSet();
+    List<Series> rows =
+        rig.race(
+            WARM_UP_MILLIS,
+            new Contender(OURS, "`add(id)`", () -> ours(threads)),
+            bare(threads),
+            new Contender(
+                HAND_WRITTEN,
+                "ZRANK, and ZADD only if absent, so here one read; not atomic",
+                () -> repeats(loop(threads, id -> handWritten.add(id, (long) defaultScore())))),
+            new Contender(
+                SCORED_SET,
+                "`addIfAbsent`",
+                () -> repeats(loop(threads, id -> set.addIfAbsent(defaultScore(), id)))),
+            new Contender(
+                DELAYED_QUEUE,
+                "`offer`" + NO_DEDUPLICATION,
+                () -> {
+                  rig.server.flush();
+                  try (RedissonQueue queue = new RedissonQueue(clients, KEY, 1)) {
+                    return rig.server.rate(
+                        loop(threads, id -> queue.add(id, (long) defaultScore())));
+                  }
+                }));
+    return List.of(
+        new Result(
+            title,
+            UNIT,
+            new Goal(Goal.Kind.SPEED, target),
+            rows,
+            METHOD + " Every client has a pool of 64."));
+  }
+
+  private Sample ours(int threads) throws Exception {
+    rig.server.flush();
+    try (DelayQueue queue = clients.queue(KEY)) {
+      queue.addBatch(ids);
+      return rig.server.rate(loop(threads, queue::add));
+    }
+  }
+
+  private Sample ourAsync() throws Exception {
+    rig.server.flush();
+    try (DelayQueue queue = clients.queue(KEY)) {
+      queue.addAll(ids.stream().map(id -> Item.of(id).withPayload(payload)).toList());
+      return rig.server.rate(
+          () ->
+              Load.repeatAsync(
+                  ASYNC_WINDOW, time, ids, id -> queue.addAsync(Item.of(id).withPayload(payload))));
+    }
+  }
+
+  private Contender bare(int threads) {
+    ZAddParams nx = ZAddParams.zAddParams().nx();
+    return new Contender(
+        BARE,
+        "one ZADD NX a call, on the client's clock, no payload",
+        () -> repeats(loop(threads, id -> clients.jedis.zadd(KEY, defaultScore(), id, nx))));
+  }
+
+  private int pipelined() {
+    ZAddParams nx = ZAddParams.zAddParams().nx();
+    byte[] payloads = (KEY + ":payloads").getBytes(UTF_8);
+    long end = System.nanoTime() + time.toNanos();
+    int adds = 0;
+    try (AbstractPipeline pipeline = clients.jedis.pipelined()) {
+      do {
+        for (int i = 0; i < 1000; i++) {
+          String id = ids.get(adds++ % ids.size());
+          pipeline.zadd(KEY, defaultScore(), id, nx);
+          pipeline.hset(payloads, id.getBytes(UTF_8), payload);
+        }
+        pipeline.sync();
+      } while (System.nanoTime() < end);
+    }
+    return adds;
+  }
+
+  private int redissonAsync(Function<String, Future<?>> add) throws Exception {
+    return Load.repeatAsync(RedissonQueue.WINDOW, time, ids, add);
+  }
+
+  private Callable<Long> loop(int threads, Consumer<String> add) {
+    return () -> rig.load.repeat(threads, time, ids, add);
+  }
+
+  /** Measures work on a sorted set that already holds the ids. */
+  private Sample repeats(Callable<? extends Number> work) throws Exception {
+    rig.server.flush();
+    clients.zaddAll(ids);
+    return rig.server.rate(work);
+  }
+}
