@@ -1,0 +1,77 @@
+package io.github.delayqueue.micrometer;
+
+import io.github.delayqueue.DelayQueue;
+import io.github.delayqueue.QueueStats;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * Publishes a queue's meters, named {@code delayqueue.*} and tagged {@code queue} with its name.
+ * Thread-safe.
+ *
+ * <pre>{@code
+ * new DelayQueueMetrics(queue).bindTo(registry);
+ * }</pre>
+ *
+ * <p>The counters and the timer cover what this queue object does. The gauges cover the whole
+ * queue: they share one {@link DelayQueue#stats} call, which is kept for a second, and read NaN
+ * while Redis is down and once the queue is closed.
+ */
+public final class DelayQueueMetrics implements MeterBinder {
+  private final DelayQueue queue;
+  private final Tags tags;
+  private final RecentStats stats;
+  private final Set<MeterRegistry> bound = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Makes a binder. It does no I/O.
+   *
+   * @param queue the queue to measure
+   */
+  public DelayQueueMetrics(DelayQueue queue) {
+    this.queue = Objects.requireNonNull(queue, "queue must not be null");
+    tags = Tags.of("queue", queue.name());
+    stats = new RecentStats(queue);
+  }
+
+  /**
+   * Registers the meters, which count from now on. A second call with a registry does nothing.
+   *
+   * @param registry where the meters go
+   */
+  @Override
+  public void bindTo(MeterRegistry registry) {
+    if (!bound.add(Objects.requireNonNull(registry, "registry must not be null"))) {
+      return;
+    }
+    queue.addListener(new EventMeters(registry, tags));
+    gauge(registry, "delayqueue.pending", "Pending ids, due or not", QueueStats::pending);
+    gauge(registry, "delayqueue.due", "Pending ids whose time has come", QueueStats::due);
+    gauge(registry, "delayqueue.in.flight", "Ids under a lease", QueueStats::inFlight);
+    gauge(registry, "delayqueue.dead", "Dead letters", QueueStats::dead);
+    gauge(registry, "delayqueue.paused", "1 while paused, else 0", s -> s.isPaused() ? 1 : 0);
+    TimeGauge.builder(
+            "delayqueue.overdue",
+            () -> stats.read(s -> (double) s.overdue().toMillis()),
+            TimeUnit.MILLISECONDS)
+        .description("How long the oldest due id has been due")
+        .tags(tags)
+        .register(registry);
+  }
+
+  private void gauge(
+      MeterRegistry registry, String name, String description, ToDoubleFunction<QueueStats> value) {
+    Gauge.builder(name, () -> stats.read(value))
+        .description(description)
+        .tags(tags)
+        .register(registry);
+  }
+}

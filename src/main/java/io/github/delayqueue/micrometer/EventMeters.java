@@ -1,0 +1,81 @@
+package io.github.delayqueue.micrometer;
+
+import io.github.delayqueue.Message;
+import io.github.delayqueue.QueueListener;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+
+/** Records a queue's events in one registry. */
+final class EventMeters implements QueueListener {
+  private final Counter added;
+  private final Counter coalesced;
+  private final Counter acked;
+  private final Counter retried;
+  private final Counter reclaimed;
+  private final Counter died;
+  private final Counter errors;
+  private final Timer latenesses;
+
+  EventMeters(MeterRegistry registry, Tags tags) {
+    added = counter(registry, tags, "delayqueue.added", "Adds that made an id pending");
+    coalesced = counter(registry, tags, "delayqueue.coalesced", "Adds that made no id pending");
+    acked = counter(registry, tags, "delayqueue.acked", "Ids acked");
+    retried = counter(registry, tags, "delayqueue.retried", "Ids that failed and will come back");
+    reclaimed = counter(registry, tags, "delayqueue.reclaimed", "Ids taken from expired leases");
+    died = counter(registry, tags, "delayqueue.died", "Ids that used up their attempts");
+    errors = counter(registry, tags, "delayqueue.errors", "Failures of Redis and of handlers");
+    latenesses =
+        Timer.builder("delayqueue.lateness")
+            .description("How long each id had been due when it was handed out")
+            .tags(tags)
+            .register(registry);
+  }
+
+  private static Counter counter(
+      MeterRegistry registry, Tags tags, String name, String description) {
+    return Counter.builder(name).description(description).tags(tags).register(registry);
+  }
+
+  @Override
+  public void added(int count) {
+    added.increment(count);
+  }
+
+  @Override
+  public void coalesced(int count) {
+    coalesced.increment(count);
+  }
+
+  @Override
+  public void handedOut(Message message, Duration lateness) {
+    latenesses.record(lateness);
+  }
+
+  @Override
+  public void acked(int count) {
+    acked.increment(count);
+  }
+
+  @Override
+  public void retried(int count) {
+    retried.increment(count);
+  }
+
+  @Override
+  public void reclaimed(int count) {
+    reclaimed.increment(count);
+  }
+
+  @Override
+  public void dead(String id) {
+    died.increment();
+  }
+
+  @Override
+  public void error(Throwable error) {
+    errors.increment();
+  }
+}
