@@ -1,6 +1,7 @@
 package io.github.delayqueue;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,9 @@ final class Dequeuer {
 
   /** How many steps of reclaiming may come before a look, so that a long sweep stalls nobody. */
   private static final int RECLAIM_STEPS = 16;
+
+  /** Enough to use up the stale connections of a default pool, at a cost of a few milliseconds. */
+  private static final int TRIES_AMONG_SHARDS = 10;
 
   private final Shards shards;
   private final ShardHealth health;
@@ -140,7 +144,7 @@ final class Dequeuer {
           if (room != null && keepTrying.getAsBoolean()) {
             shards.events.ridingOut(e);
           }
-          health.failed(e);
+          health.failed(shard, e);
           outage = e;
         }
       }
@@ -148,13 +152,28 @@ final class Dequeuer {
       return Look.nothingFor(OUTAGE_RETRY_MICROS);
     }
 
+    /**
+     * While one shard is tried again the others wait, so it gets only a few tries if the call will
+     * come back to it, or has already reached another.
+     */
+    private BooleanSupplier patience() {
+      if (shards.count() == 1) {
+        return keepTrying;
+      }
+      AtomicInteger tries = new AtomicInteger();
+      return () ->
+          (tries.incrementAndGet() < TRIES_AMONG_SHARDS || (room == null && !answered))
+              && keepTrying.getAsBoolean();
+    }
+
     private Look dequeue(ZSetStore store, Look.Request request) {
+      BooleanSupplier patience = patience();
       for (boolean late = false; ; ) {
         Deadline trusted = Deadline.afterMillis(Math.max(100, shards.settings.leaseMillis / 3));
-        Look look = store.dequeue(request, late, keepTrying);
+        Look look = store.dequeue(request, late, patience);
         if (look.status() == Look.Status.RECLAIM) {
           int steps = 1;
-          while (store.reclaim(keepTrying) && steps < RECLAIM_STEPS) {
+          while (store.reclaim(patience) && steps < RECLAIM_STEPS) {
             steps++;
           }
           late = true;

@@ -1,7 +1,5 @@
 package io.github.delayqueue;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -14,53 +12,70 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShardHealth {
   private static final long PROBE_MILLIS = 250;
+  private static final long GRACE_MILLIS = 500;
+
+  /**
+   * One shard's probing.
+   *
+   * @param failure what started the probe
+   * @param grace until when a consumer waits for the probe, as the shard may well be up
+   */
+  private record Probe(DelayQueueException failure, Deadline grace, CountDownLatch answered) {}
 
   private final Shards shards;
 
-  /** By shard, null unless a probe is running: the failure that started it. */
-  private final AtomicReferenceArray<@Nullable DelayQueueException> suspected;
+  /** By shard, null unless a probe is running. */
+  private final AtomicReferenceArray<@Nullable Probe> probes;
 
   ShardHealth(Shards shards) {
     this.shards = shards;
-    suspected = new AtomicReferenceArray<>(shards.count());
+    probes = new AtomicReferenceArray<>(shards.count());
   }
 
   /** Why the shard is passed over, or null if it is not. */
   @Nullable DelayQueueException outage(int shard) {
-    return suspected.get(shard);
+    Probe probe = probes.get(shard);
+    try {
+      return probe == null
+              || probe.answered.await(probe.grace.remainingNanos(), TimeUnit.NANOSECONDS)
+          ? null
+          : probe.failure;
+    } catch (InterruptedException e) {
+      throw RedisErrors.interrupted(shards.runner.subject, e);
+    }
   }
 
-  /** Returns once the shards that are up have had time to say so. */
-  void failed(DelayQueueException failure) {
+  void failed(int failedShard, DelayQueueException failure) {
     if (shards.count() == 1 || shards.isClosed()) {
       return;
     }
-    List<Integer> unprobed = new ArrayList<>();
+    // A probe only reads, so it succeeds on a node that refuses writes. The pause before it keeps
+    // consumers from spinning there.
+    start(failedShard, new Probe(failure, Deadline.afterMillis(0), new CountDownLatch(1)), true);
+    Deadline grace = Deadline.afterMillis(GRACE_MILLIS);
     for (int shard = 0; shard < shards.count(); shard++) {
-      if (suspected.compareAndSet(shard, null, failure)) {
-        unprobed.add(shard);
-      }
-    }
-    CountDownLatch answers = new CountDownLatch(unprobed.size());
-    unprobed.forEach(shard -> shards.threads.inBackground(() -> probe(shard, answers)));
-    try {
-      boolean unused = answers.await(PROBE_MILLIS, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      start(shard, new Probe(failure, grace, new CountDownLatch(1)), false);
     }
   }
 
-  private void probe(int shard, CountDownLatch answers) {
+  private void start(int shard, Probe probe, boolean pauseFirst) {
+    if (probes.compareAndSet(shard, null, probe)) {
+      shards.threads.inBackground(() -> run(shard, probe, pauseFirst));
+    }
+  }
+
+  private void run(int shard, Probe probe, boolean pauseFirst) {
     try {
+      Thread.sleep(pauseFirst ? PROBE_MILLIS : 0);
       while (!shards.isClosed() && isDown(shard)) {
         Thread.sleep(PROBE_MILLIS);
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     } finally {
-      suspected.set(shard, null);
+      probes.set(shard, null);
+      probe.answered.countDown();
       shards.rooms.hint(shard, HintListener.LOOK_NOW);
-      answers.countDown();
     }
   }
 

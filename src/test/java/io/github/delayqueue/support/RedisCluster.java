@@ -1,5 +1,6 @@
 package io.github.delayqueue.support;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -100,8 +101,16 @@ public final class RedisCluster implements AutoCloseable {
 
   /** Returns a new client with exactly these settings, which the caller closes. */
   public RedisClusterClient client(JedisClientConfig config) {
-    Set<HostAndPort> seeds = nodes.stream().map(RedisProcess::address).collect(Collectors.toSet());
-    return RedisClusterClient.builder().nodes(seeds).clientConfig(config).build();
+    return RedisClusterClient.builder().nodes(seeds()).clientConfig(config).build();
+  }
+
+  /** Returns a new client that gives up on a node in about a second, which the caller closes. */
+  public RedisClusterClient impatientClient() {
+    return RedisClusterClient.builder()
+        .nodes(seeds())
+        .clientConfig(clientConfig().timeoutMillis(1000).build())
+        .maxTotalRetriesDuration(Duration.ofSeconds(1))
+        .build();
   }
 
   /** Returns a new client that reaches each node through {@link #proxyOf its proxy}. */
@@ -206,6 +215,10 @@ public final class RedisCluster implements AutoCloseable {
             claims().stream()
                 .filter(claim -> claim.slots().get(slot))
                 .allMatch(claim -> nodeAt(claim.port()) == owner));
+  }
+
+  private Set<HostAndPort> seeds() {
+    return nodes.stream().map(RedisProcess::address).collect(Collectors.toSet());
   }
 
   private boolean agrees() {
