@@ -11,6 +11,7 @@ import java.util.Map;
 public final class PartialFailureException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  /** What each id failed with. */
   private final HashMap<String, Throwable> failures;
 
   /**
