@@ -228,4 +228,18 @@ class LeaseTest extends Contract {
       assertThat(redis().pttl(key)).isPositive();
     }
   }
+
+  @Test
+  void aSweepThatSkippedIdsIsRepeated() throws Exception {
+    DelayQueue queue = open(stepped().batchSize(1000));
+    queue.addBatch(ids(1000));
+    Lease lapsed = claim(queue);
+    queue.add(id("other"));
+    claim(queue);
+    // As after a failover in mid-sweep: the lease is dropped, and the cursor is near the end of the
+    // scan.
+    redis().zrem(companion("leases"), Long.toString(lapsed.token()));
+    redis().hset(companion("meta"), "sweep", "1023 1");
+    assertThat(drain(queue)).hasSize(1000);
+  }
 }

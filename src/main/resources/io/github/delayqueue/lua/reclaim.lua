@@ -16,7 +16,10 @@ if call('HLEN', FLIGHT) == 0 then
   return recorded(#stranded == 500 and 1 or 0, 0, {}, hintScheduled(), leases + #stranded > 0 and FLIGHT)
 end
 
-local cursor, lost = call('HGET', META, 'sweep'), false
+-- A cursor means nothing to another server, and the sweep may have outlived the one that issued it.
+-- So a pass of several steps is followed by another, until one finds nothing.
+local cursor, found = string.match(call('HGET', META, 'sweep') or '', '^(%d+) (%d)$')
+local lost = false
 if not cursor then
   local expired = math.min(1000, call('ZCOUNT', LEASES, '-inf', digits(now())))
   if expired > 0 then
@@ -49,10 +52,12 @@ local empty = call('EXISTS', FLIGHT) == 0
 if empty then
   call('UNLINK', LEASES)
 end
-local done = empty or page[1] == '0'
+found = (found ~= '0' or #reclaimed > 0) and '1' or '0'
+local passOver = page[1] == '0'
+local done = empty or passOver and (found == '0' or (cursor or '0') == '0')
 if done then
   call('HDEL', META, 'sweep')
 else
-  call('HSET', META, 'sweep', page[1])
+  call('HSET', META, 'sweep', page[1] .. ' ' .. (passOver and '0' or found))
 end
 return recorded(done and 0 or 1, #reclaimed, died, hintScheduled(), lost)
