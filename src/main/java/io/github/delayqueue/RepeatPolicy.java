@@ -55,4 +55,8 @@ public final class RepeatPolicy {
   public static RepeatPolicy restartDelay(Duration longestWait) {
     return new RepeatPolicy("restart", Checks.positive(longestWait, "longestWait"));
   }
+
+  boolean movesDueTime() {
+    return !rule.equals("first");
+  }
 }

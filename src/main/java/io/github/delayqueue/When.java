@@ -13,6 +13,11 @@ record When(long millis, boolean isDelay) {
     return new When(Checks.dueAt(dueAt), false);
   }
 
+  /** As timeOf in clock.lua reads it. */
+  String asArgument() {
+    return isDelay ? "+" + millis : Long.toString(millis);
+  }
+
   When plus(long moreMillis) {
     return new When(Math.min(millis + moreMillis, Checks.MAX_SCORE), isDelay);
   }

@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -46,44 +45,16 @@ final class ZSetStore {
    * their count is right. The caller tells the listeners, since this may run on the sending thread.
    */
   byte[] add(List<Item> items, boolean eachResult, BooleanSupplier keepTrying) {
-    Script script = settings.replicas > 0 ? Script.ADD_FOR_REPLICAS : Script.ADD;
-    Reply reply = scripts.run(script, args -> encode(items, eachResult, args), keepTrying);
+    Script script = AddEncoding.scriptFor(items, settings);
+    Reply reply =
+        scripts.run(
+            script,
+            script == Script.ADD_PLAIN
+                ? args -> AddEncoding.plain(items, eachResult, args)
+                : args -> AddEncoding.general(items, settings.onRepeat, args),
+            keepTrying);
     hint(reply, 1);
     return reply.bytes(0);
-  }
-
-  private void encode(List<Item> items, boolean eachResult, Args args) {
-    byte[] shape = new byte[items.size()];
-    Args following = new Args();
-    When last = null;
-    for (int i = 0; i < shape.length; i++) {
-      Item item = items.get(i);
-      When when = Objects.requireNonNull(item.when);
-      int flags = 0;
-      if (!when.equals(last)) {
-        flags += when.isDelay() ? 1 : 2;
-        following.add(when.millis());
-        last = when;
-      }
-      if (item.payload != null) {
-        flags += 4;
-        following.add(item.payload);
-      }
-      if (item.version != Item.NO_VERSION) {
-        flags += 8;
-        // At one width, versions compare as text. Lua's numbers hold only 53 bits.
-        String digits = Long.toString(item.version);
-        following.add("0".repeat(19 - digits.length()) + digits);
-      }
-      shape[i] = (byte) flags;
-    }
-    RepeatPolicy repeat = settings.onRepeat;
-    boolean plain = !eachResult && following.list.size() == 1 && repeat.rule.equals("first");
-    args.add(plain ? "plain" : repeat.rule)
-        .add(repeat.longestWaitMillis == 0 ? "" : Long.toString(repeat.longestWaitMillis))
-        .add(shape);
-    items.forEach(item -> args.add(item.id));
-    args.addAll(following.list);
   }
 
   /** With {@code late}, looks for a batch although expired leases remain. */
@@ -198,10 +169,7 @@ final class ZSetStore {
   }
 
   boolean reschedule(byte[] id, When when) {
-    Reply reply =
-        run(
-            Script.RESCHEDULE,
-            args -> args.add(id).add(when.millis()).add(when.isDelay() ? "delay" : ""));
+    Reply reply = run(Script.RESCHEDULE, args -> args.add(id).add(when.asArgument()));
     hint(reply, 1);
     return reply.number(0) == 1;
   }

@@ -1,38 +1,20 @@
 -- Makes ids pending, in order.
--- KEYS     pending, meta, payloads, marks, flight
--- ARGV[4]  what a repeat does to the due time: first, earliest or restart. 'plain' is first, for
---          ids with one time and nothing else, whose caller needs only the count
--- ARGV[5]  under restart, the longest wait in ms, or empty
--- ARGV[6]  a byte an id, the sum of: 1 a delay follows, 2 a due time follows (with neither, the last
---          time holds), 4 a payload follows, 8 a version follows
--- ARGV[7]  onwards: the ids, and then what follows for each
--- Returns  a character an id, 1 if it became pending; with a hint, {those characters, hint}
+-- KEYS     pending, meta, payloads, marks, flight, receipt
+-- ARGV[5]  what a repeat does to the due time: first, earliest or restart
+-- ARGV[6]  under restart, the longest wait in ms, or empty
+-- ARGV[7]  a byte an id, the sum of: 1 a time follows (else the last one holds), 2 a payload follows,
+--          4 a version follows. A time is a due time in ms, or '+' and a delay
+-- ARGV[8]  onwards: the ids, and then what follows for each
+-- Returns  a character an id, 1 if it became pending; and a hint
 
-local rule, shape = ARGV[4], ARGV[6]
+local rule, longestWait, shape = ARGV[5], ARGV[6], ARGV[7]
 local count = #shape
-local nextArg = 7 + count
+local nextArg = 8 + count
 
-local function answer(added, due, written)
-  local wait = written > 0 and hint(due, written)
-  return wait and { added, wait } or added
-end
-
--- With no payload or mark in the queue there is nothing stale to look for.
-if rule == 'plain' and payloadCount + markCount == 0 then
-  local due = digits(ARGV[nextArg] + (string.byte(shape) == 1 and now() or 0))
-  -- A constructor sizes the table once, where a loop would grow it a dozen times.
-  local members = { unpack(ARGV, 1, 2 * count) }
-  for i = 1, count do
-    members[2 * i - 1], members[2 * i] = due, ARGV[6 + i]
-  end
-  local added = call('ZADD', PENDING, 'NX', unpack(members, 1, 2 * count))
-  return answer(string.rep('1', added), due, added)
-end
-
-local scores = call('ZMSCORE', PENDING, unpack(ARGV, 7, 6 + count))
+local scores = call('ZMSCORE', PENDING, unpack(ARGV, 8, 7 + count))
 local moves = rule == 'earliest' or rule == 'restart'
-local storedMarks = markCount > 0 and (moves or string.find(shape, '[\8-\15]'))
-  and call('HMGET', MARKS, unpack(ARGV, 7, 6 + count))
+local storedMarks = markCount > 0 and (moves or string.find(shape, '[\4-\7]'))
+  and call('HMGET', MARKS, unpack(ARGV, 8, 7 + count))
 
 -- By id: the due time, mark and presence of a payload that this call has given it so far.
 local dues, marks, hasPayload = {}, {}, {}
@@ -40,24 +22,24 @@ local dues, marks, hasPayload = {}, {}, {}
 local members, payloads, markFields, fresh = {}, {}, {}, {}
 local memberArgs, payloadArgs = 0, 0
 local added, earliest, biggest = {}, math.huge, largest
-local time, relative, due
+local when, due
 
 for i = 1, count do
-  local id, flags = ARGV[6 + i], string.byte(shape, i)
+  local id, flags = ARGV[7 + i], string.byte(shape, i)
   local payload, version
-  if flags % 4 > 0 then
-    time, relative, due, nextArg = ARGV[nextArg], flags % 4 == 1, nil, nextArg + 1
+  if flags % 2 == 1 then
+    when, due, nextArg = ARGV[nextArg], nil, nextArg + 1
   end
-  if flags % 8 >= 4 then
+  if flags % 4 >= 2 then
     payload, nextArg = ARGV[nextArg], nextArg + 1
   end
-  if flags >= 8 then
+  if flags >= 4 then
     version, nextArg = ARGV[nextArg], nextArg + 1
   end
 
   local score = dues[id] or scores[i]
   if not due and (moves or not score) then
-    due = relative and digits(time + now()) or time
+    due = timeOf(when)
   end
   local newDue, stale = not score and due, false
 
@@ -70,8 +52,8 @@ for i = 1, count do
       stale = rival and version < rival
     end
     if not stale then
-      if ARGV[5] ~= '' and latest == '' then
-        latest = digits(math.min(2 ^ 53, math.max(now() + ARGV[5], (dueOf(score or due)))))
+      if longestWait ~= '' and latest == '' then
+        latest = digits(math.min(2 ^ 53, math.max(now() + longestWait, (dueOf(score or due)))))
       end
       -- An id that has come back keeps its time, so that adds can neither cut nor stretch a backoff.
       if score and moves and attempts == '' then
@@ -141,4 +123,5 @@ if #fresh > 0 then
   end
 end
 
-return answer(table.concat(added), earliest, memberArgs / 2)
+local answer = payloadArgs + memberArgs + #markFields > 0 and recorded or unrecorded
+return answer(table.concat(added), memberArgs > 0 and hint(earliest, memberArgs / 2))

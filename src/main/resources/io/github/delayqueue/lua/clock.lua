@@ -21,3 +21,8 @@ end
 local function digits(number)
   return string.format('%.0f', number)
 end
+
+-- The due time, as text, of an argument that is either that or '+' and a delay in ms.
+local function timeOf(when)
+  return string.byte(when) == 43 and digits(string.sub(when, 2) + now()) or when
+end

@@ -6,8 +6,6 @@
 -- Returns  1 if all that was asked for was still held
 
 local token, expiry = ARGV[4], digits(now() + ARGV[5])
--- A full server lets a script write on if its first write is a delete, even of nothing.
-call('HDEL', META, '')
 
 if #ARGV == 5 then
   call('ZADD', LEASES, 'XX', 'GT', expiry, token)

@@ -21,8 +21,6 @@ for i = 1, #rows, 2 do
   end
 end
 if #members > 0 then
-  -- A full server lets a script write on if its first write is a delete, even of nothing.
-  call('HDEL', META, '')
   call('ZADD', PENDING, unpack(members))
   hint(due, #members / 2)
 end

@@ -10,9 +10,6 @@ elseif answered > ARGV[4] then
   return redis.error_reply('REFUSED the caller has given up on this call')
 end
 
--- A full server lets a script write on if its first write is a delete, even of nothing.
-call('HDEL', META, '')
-
 -- The answer of a call that changed nothing.
 local function unrecorded(...)
   return cmsgpack.pack(ARGV[4], ...)

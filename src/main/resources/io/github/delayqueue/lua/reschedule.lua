@@ -1,8 +1,7 @@
 -- Moves a pending id. Its payload, attempts and version stay; a longest wait starts afresh.
 -- KEYS     pending, meta, payloads, marks, receipt
 -- ARGV[5]  the id
--- ARGV[6]  a time in ms
--- ARGV[7]  'delay' if that time counts from now
+-- ARGV[6]  a due time in ms, or '+' and a delay
 -- Returns  1 if the id was pending, and a hint
 
 local id = ARGV[5]
@@ -13,6 +12,6 @@ local attempts, version, latest = readMark(call('HGET', MARKS, id))
 if latest ~= '' then
   call('HSET', MARKS, id, attempts .. ',' .. version .. ',')
 end
-local due = ARGV[6] + (ARGV[7] == 'delay' and now() or 0)
+local due = timeOf(ARGV[6])
 call('ZADD', PENDING, due, id)
 return recorded(1, hint(due, 1))
