@@ -4,8 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +55,27 @@ final class Checks {
       throw new IllegalArgumentException(name + " must not be empty");
     }
     return atMost(bytes, MAX_ID_BYTES, name);
+  }
+
+  /** Applies a check to every element before anything is written, and says which one failed. */
+  static <T, R> List<R> each(Collection<T> values, String name, Function<T, R> check) {
+    List<R> checked = new ArrayList<>(notNull(values, name).size());
+    try {
+      for (T value : values) {
+        checked.add(check.apply(value));
+      }
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(name + "[" + checked.size() + "]: " + e.getMessage(), e);
+    }
+    return checked;
+  }
+
+  /** Encodes ids, each once. */
+  static List<byte[]> distinctIds(Collection<String> ids) {
+    Set<String> seen = new HashSet<>();
+    List<byte[]> distinct = each(ids, "ids", id -> seen.add(id) ? id(id, "id") : new byte[0]);
+    distinct.removeIf(repeat -> repeat.length == 0);
+    return distinct;
   }
 
   static byte[] atMost(byte[] bytes, int limit, String name) {

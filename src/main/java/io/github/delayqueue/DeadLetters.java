@@ -2,7 +2,9 @@ package io.github.delayqueue;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /**
  * The ids of a queue that used up their attempts. Each death leaves one letter, which stays until
@@ -61,13 +63,13 @@ public final class DeadLetters {
   }
 
   /**
-   * Redrives every letter of some ids.
+   * Redrives every letter of an id.
    *
-   * @param ids the ids; one without a letter is passed over
+   * @param id the id; one without a letter is passed over
    * @return how many letters were redriven
    */
-  public long redrive(String... ids) {
-    return redrive(Checks.asList(ids));
+  public long redrive(String id) {
+    return redrive(Collections.singleton(id));
   }
 
   /**
@@ -77,9 +79,7 @@ public final class DeadLetters {
    * @return how many letters were redriven
    */
   public long redrive(Collection<String> ids) {
-    List<byte[]> checked = Writer.distinct(ids);
-    shards.checkOpen();
-    return checked.isEmpty() ? 0 : shards.locked(keepLock -> take(true, checked, keepLock));
+    return take(true, ids);
   }
 
   /**
@@ -88,18 +88,17 @@ public final class DeadLetters {
    * @return how many letters were redriven
    */
   public long redriveAll() {
-    shards.checkOpen();
-    return shards.locked(keepLock -> takeAll(true, keepLock));
+    return takeAll(true);
   }
 
   /**
-   * Drops every letter of some ids.
+   * Drops every letter of an id.
    *
-   * @param ids the ids; one without a letter is passed over
+   * @param id the id; one without a letter is passed over
    * @return how many letters were dropped
    */
-  public long purge(String... ids) {
-    return purge(Checks.asList(ids));
+  public long purge(String id) {
+    return purge(Collections.singleton(id));
   }
 
   /**
@@ -109,7 +108,7 @@ public final class DeadLetters {
    * @return how many letters were dropped
    */
   public long purge(Collection<String> ids) {
-    return take(false, Writer.distinct(ids), shards::checkOpen);
+    return take(false, ids);
   }
 
   /**
@@ -118,37 +117,40 @@ public final class DeadLetters {
    * @return how many letters were dropped
    */
   public long purgeAll() {
-    return takeAll(false, shards::checkOpen);
+    return takeAll(false);
   }
 
-  private long take(boolean redrive, List<byte[]> ids, Runnable beforeEach) {
-    return shards.sum(
-        ids,
-        id -> id,
-        (shard, own) -> {
+  private long take(boolean redrive, Collection<String> ids) {
+    List<byte[]> checked = Checks.distinctIds(ids);
+    shards.checkOpen();
+    return shards.sum(checked, id -> id, (shard, own) -> takeFrom(shard, redrive, own));
+  }
+
+  private long takeAll(boolean redrive) {
+    shards.checkOpen();
+    return Shards.total(shards.each(shard -> takeFrom(shard, redrive, List.of())));
+  }
+
+  /**
+   * With no ids, takes every letter. Each shard has its own lock, so one that is down stalls no
+   * other.
+   */
+  private long takeFrom(int shard, boolean redrive, List<byte[]> ids) {
+    ToLongFunction<Runnable> steps =
+        beforeEach -> {
           long letters = 0;
-          for (int done = 0; done < own.size(); ) {
+          for (int done = 0; done < Math.max(1, ids.size()); ) {
             beforeEach.run();
-            List<byte[]> next = own.subList(done, Math.min(own.size(), done + IDS_A_SCRIPT));
+            List<byte[]> next = ids.subList(done, Math.min(ids.size(), done + IDS_A_SCRIPT));
             ZSetStore.Taken taken = shards.get(shard).takeDead(redrive, offsetMillis, next);
             letters += taken.letters();
             done += taken.idsDone();
           }
           return letters;
-        });
-  }
-
-  private long takeAll(boolean redrive, Runnable beforeEach) {
-    return shards.sum(
-        store -> {
-          long letters = 0;
-          ZSetStore.Taken taken;
-          do {
-            beforeEach.run();
-            taken = store.takeDead(redrive, offsetMillis, List.of());
-            letters += taken.letters();
-          } while (taken.idsDone() == 0);
-          return letters;
-        });
+        };
+    return redrive
+        ? LockedWork.run(
+            shards, shards.lock.ofShard(shard), locked -> steps.applyAsLong(locked::keepLock))
+        : steps.applyAsLong(shards::checkOpen);
   }
 }

@@ -189,6 +189,7 @@ public final class DelayQueue implements AutoCloseable {
 
   /**
    * Shows the next due batch and leaves it in place. Ignores the lock, a pause and the rate limit.
+   * Like any look, it first reclaims expired leases.
    *
    * @return the batch, empty if nothing is due
    */
@@ -467,8 +468,8 @@ public final class DelayQueue implements AutoCloseable {
     }
 
     /**
-     * Makes each add due later by a share of a window that depends only on its id, so that ids
-     * added at once do not fall due at once.
+     * Makes each add, also one that gives its own time, due later by a share of a window that
+     * depends only on its id, so that ids added at once do not fall due at once.
      *
      * @param spread the window; the default is zero
      * @return this builder

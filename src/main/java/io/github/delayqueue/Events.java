@@ -3,6 +3,7 @@ package io.github.delayqueue;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
@@ -10,6 +11,7 @@ import java.util.function.ObjIntConsumer;
 final class Events {
   private final List<QueueListener> listeners = new CopyOnWriteArrayList<>();
   private final String subject;
+  private final Executor callbacks;
   private final Log listenerFailures = new Log();
   private final Log handlerFailures = new Log();
   private final Log redisFailures = new Log();
@@ -17,7 +19,8 @@ final class Events {
   private final Log reclaims = new Log();
   private final Log deaths = new Log();
 
-  Events(String subject) {
+  Events(String subject, Executor callbacks) {
+    this.callbacks = callbacks;
     this.subject = subject;
   }
 
@@ -94,7 +97,8 @@ final class Events {
             + " was deleted or evicted, and the queue goes on without what it held."
             + " Check that maxmemory-policy is noeviction";
     Log.LOGGER.error(message);
-    error(new DelayQueueException(message, null, false));
+    // The thread that finds the loss may own the wire that a listener's add would wait for.
+    callbacks.execute(() -> error(new DelayQueueException(message, null, false)));
   }
 
   private void tell(Consumer<QueueListener> event) {

@@ -1,5 +1,6 @@
 package io.github.delayqueue;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +15,11 @@ final class Flush {
   private final long offsetMillis;
   private final Deadline deadline;
 
+  /** Only the first pass cuts a backoff short, or a failing id would burn its attempts at once. */
+  private boolean inBackoffToo = true;
+
+  private Deadline nextPass = Deadline.afterMillis(0);
+
   Flush(QueueCore core, long offsetMillis, Deadline deadline) {
     this.core = core;
     this.shards = core.shards;
@@ -26,46 +32,59 @@ final class Flush {
     ScheduledExecutorService timer = Handling.newTimer(1, Threads.daemons("renewer", renewers));
     try {
       core.writer.awaitAccepted();
-      for (boolean first = true; ; first = false) {
-        QueueStats stats = shards.stats(offsetMillis);
-        if (stats.pending() + stats.inFlight() == 0) {
-          return true;
-        } else if (!first && deadline.passed()) {
-          return false;
-        }
-        // What fails during the flush keeps its backoff, or it would burn its attempts in a moment.
-        if (stats.due() < stats.pending() && !makeDue(first)) {
-          return false;
-        }
-        handleDue(handler, timer);
-      }
-    } catch (DelayQueueException e) {
-      Threads.checkInterrupt();
-      throw e;
+      return flushThroughOutage(handler, timer);
     } finally {
       timer.shutdown();
       Threads.join(renewers, deadline);
     }
   }
 
+  private boolean flushThroughOutage(BatchHandler handler, ScheduledExecutorService timer)
+      throws InterruptedException {
+    for (boolean firstRound = true; ; firstRound = false) {
+      try {
+        QueueStats stats = shards.stats(offsetMillis);
+        if (stats.pending() + stats.inFlight() == 0) {
+          return true;
+        } else if (!firstRound && deadline.passed()) {
+          return false;
+        } else if (stats.due() < stats.pending() && nextPass.passed() && !makeDue()) {
+          return false;
+        }
+        handleDue(handler, timer);
+      } catch (DelayQueueException e) {
+        Threads.checkInterrupt();
+        if (!e.isCurable() || deadline.passed()) {
+          throw e;
+        }
+        shards.events.ridingOut(e);
+      }
+    }
+  }
+
   /** Returns false if the lock stayed held until the deadline. */
-  private boolean makeDue(boolean inBackoffToo) throws InterruptedException {
-    Optional<RedisLock.Handle> handle = shards.lock.await(deadline);
+  private boolean makeDue() throws InterruptedException {
+    Optional<RedisLock.Handle> handle = shards.lock.await(deadline, true);
+    long start = System.nanoTime();
     if (handle.isEmpty()) {
       return false;
     }
     try (RedisLock.Handle held = handle.get()) {
-      Runnable keepLock = shards.keeper(held);
+      LockedWork locked = new LockedWork(shards, held);
       shards.sum(
           store -> {
             long skipped = 0;
             do {
-              keepLock.run();
+              locked.keepLock();
               skipped = store.makeDue(offsetMillis, inBackoffToo, skipped);
             } while (skipped >= 0 && !deadline.passed());
             return 0;
           });
     }
+    inBackoffToo = false;
+    // Ids in backoff are passed over again and again, which must leave the workers most of the
+    // time.
+    nextPass = Deadline.after(Duration.ofNanos(4 * (System.nanoTime() - start)));
     return true;
   }
 

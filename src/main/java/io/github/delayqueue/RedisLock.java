@@ -3,7 +3,6 @@ package io.github.delayqueue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -103,7 +102,7 @@ public final class RedisLock {
    * @return the handle, or empty if somebody holds the lock
    */
   public Optional<Handle> tryAcquire() {
-    return tryAs(UUID.randomUUID().toString(), ScriptRunner.BRIEFLY);
+    return new Contender(ScriptRunner.BRIEFLY).tryOnce();
   }
 
   /**
@@ -114,7 +113,7 @@ public final class RedisLock {
    * @throws InterruptedException if the thread is interrupted
    */
   public Optional<Handle> tryAcquire(Duration timeout) throws InterruptedException {
-    return await(Deadline.after(timeout));
+    return await(Deadline.after(timeout), true);
   }
 
   /**
@@ -124,25 +123,29 @@ public final class RedisLock {
    * @throws InterruptedException if the thread is interrupted
    */
   public Handle acquire() throws InterruptedException {
-    return await(Deadline.NONE).orElseThrow();
+    return await(Deadline.NONE, true).orElseThrow();
   }
 
-  Optional<Handle> await(Deadline deadline) throws InterruptedException {
-    // One owner for all tries, so that a later one finds the lock that a lost reply had granted.
-    String owner = UUID.randomUUID().toString();
+  /** The lock of one shard alone. */
+  RedisLock ofShard(int shard) {
+    return new RedisLock(runner, List.of(keys.get(shard)), timeoutMillis, retryMillis, closed);
+  }
+
+  Optional<Handle> await(Deadline deadline, boolean throughOutage) throws InterruptedException {
+    Contender contender = new Contender(() -> !deadline.passed() && closed.getCount() > 0);
     boolean reached = false;
     while (true) {
       DelayQueueException failure = null;
       Threads.checkInterrupt();
       try {
-        Optional<Handle> handle = tryAs(owner, () -> !deadline.passed() && closed.getCount() > 0);
+        Optional<Handle> handle = contender.tryOnce();
         if (handle.isPresent()) {
           return handle;
         }
         reached = true;
       } catch (DelayQueueException e) {
         Threads.checkInterrupt();
-        if (!e.isCurable()) {
+        if (!e.isCurable() || !throughOutage) {
           throw e;
         }
         failure = e;
@@ -159,19 +162,41 @@ public final class RedisLock {
     }
   }
 
-  private Optional<Handle> tryAs(String owner, BooleanSupplier keepTrying) {
-    List<List<byte[]>> taken = new ArrayList<>();
-    try {
-      for (List<byte[]> lock : keys) {
-        if (!run(Script.LOCK_ACQUIRE, lock, owner, timeoutMillis, keepTrying)) {
-          return Optional.empty();
-        }
-        taken.add(lock);
+  /**
+   * The tries of one call. They share an owner, so one finds the lock that a lost reply granted.
+   */
+  private final class Contender {
+    private final String owner = UUID.randomUUID().toString();
+    private final BooleanSupplier keepTrying;
+
+    /** The shard whose node did not answer the last try, or -1. */
+    private int unanswered = -1;
+
+    Contender(BooleanSupplier keepTrying) {
+      this.keepTrying = keepTrying;
+    }
+
+    Optional<Handle> tryOnce() {
+      // Holding the other shards' locks while that node fails again would stall their consumers.
+      if (unanswered > 0) {
+        run(Script.LOCK_RELEASE, keys.get(unanswered), owner, 0, keepTrying);
       }
-      return Optional.of(new Handle(owner));
-    } finally {
-      if (taken.size() < keys.size()) {
-        releaseEach(taken, owner);
+      int taken = 0;
+      try {
+        for (; taken < keys.size(); taken++) {
+          unanswered = taken;
+          boolean acquired =
+              run(Script.LOCK_ACQUIRE, keys.get(taken), owner, timeoutMillis, keepTrying);
+          unanswered = -1;
+          if (!acquired) {
+            return Optional.empty();
+          }
+        }
+        return Optional.of(new Handle(owner));
+      } finally {
+        if (taken < keys.size()) {
+          releaseEach(keys.subList(0, taken), owner);
+        }
       }
     }
   }

@@ -1,16 +1,16 @@
 package io.github.delayqueue;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import redis.clients.jedis.UnifiedJedis;
 
@@ -29,7 +29,7 @@ final class Shards {
   Shards(UnifiedJedis redis, String name, Settings settings) {
     this.settings = settings;
     runner = new ScriptRunner(redis, "queue " + Log.quote(name), settings.testClock);
-    events = new Events(runner.subject);
+    events = new Events(runner.subject, threads::callBack);
     Keys root = new Keys(name);
     List<Keys> keys = new ArrayList<>();
     for (int i = 0; i < settings.shards; i++) {
@@ -109,74 +109,29 @@ final class Shards {
         each(shard -> own.get(shard).isEmpty() ? 0 : work.applyAsLong(shard, own.get(shard))));
   }
 
-  private static long total(List<Long> counts) {
+  static long total(List<Long> counts) {
     return counts.stream().mapToLong(Long::longValue).sum();
   }
 
-  /** Runs on all shards concurrently. One that fails stops no other, and is thrown at the end. */
+  /**
+   * Runs on all shards concurrently. One that fails stops no other, and is thrown at the end. Not
+   * even an interrupt returns sooner, or a write could land after the caller's next one.
+   */
   <R> List<R> each(IntFunction<R> work) {
     if (count() == 1) {
       return List.of(work.apply(0));
     }
-    List<FutureTask<R>> tasks = new ArrayList<>();
-    for (int i = 0; i < count(); i++) {
-      int shard = i;
-      tasks.add(new FutureTask<>(() -> work.apply(shard)));
-      threads.inBackground(tasks.get(i));
+    List<CompletableFuture<R>> tasks =
+        IntStream.range(0, count())
+            .mapToObj(
+                i -> CompletableFuture.supplyAsync(() -> work.apply(i), threads::inBackground))
+            .toList();
+    try {
+      CompletableFuture.allOf(tasks.toArray(CompletableFuture<?>[]::new)).join();
+    } catch (CompletionException e) {
+      throw RedisErrors.onThisThread(Objects.requireNonNull(e.getCause()));
     }
-    List<R> results = new ArrayList<>();
-    Throwable failure = null;
-    for (FutureTask<R> task : tasks) {
-      try {
-        results.add(task.get());
-      } catch (ExecutionException e) {
-        failure = failure == null ? e.getCause() : failure;
-      } catch (InterruptedException e) {
-        throw RedisErrors.interrupted(runner.subject, e);
-      }
-    }
-    if (failure != null) {
-      throw RedisErrors.onThisThread(failure);
-    }
-    return results;
-  }
-
-  /**
-   * Runs work of several scripts under the lock. The work calls what it is given before each one,
-   * which keeps the lock, or throws if it is lost.
-   */
-  long locked(ToLongFunction<Runnable> work) {
-    long timeout = settings.lockTimeoutMillis;
-    // Twice the timeout outlasts a holder that has crashed.
-    try (RedisLock.Handle held =
-        lock.await(Deadline.afterMillis(2 * timeout))
-            .orElseThrow(() -> failure("the lock stayed held for " + 2 * timeout + " ms"))) {
-      return work.applyAsLong(keeper(held));
-    } catch (InterruptedException e) {
-      throw RedisErrors.interrupted(runner.subject, e);
-    }
-  }
-
-  Runnable keeper(RedisLock.Handle held) {
-    long timeout = settings.lockTimeoutMillis;
-    return new Runnable() {
-      private volatile Deadline renewal = Deadline.afterMillis(timeout / 3);
-
-      @Override
-      public void run() {
-        checkOpen();
-        if (renewal.passed()) {
-          renewal = Deadline.afterMillis(timeout / 3);
-          if (!held.extend(Duration.ofMillis(timeout))) {
-            throw failure("the lock expired in mid-work; repeat the call to finish it");
-          }
-        }
-      }
-    };
-  }
-
-  private DelayQueueException failure(String what) {
-    return new DelayQueueException(runner.subject + ": " + what, null, false);
+    return tasks.stream().map(CompletableFuture::join).toList();
   }
 
   boolean isClosed() {
@@ -192,6 +147,6 @@ final class Shards {
   /** Refuses new calls and ends every wait. */
   void shut() {
     closed.countDown();
-    rooms.wakeAll();
+    rooms.shut();
   }
 }

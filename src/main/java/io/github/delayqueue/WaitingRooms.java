@@ -21,6 +21,7 @@ final class WaitingRooms implements HintListener.Subscriber {
 
   private final Map<WaitingRoom, Integer> waiters = new HashMap<>();
   private volatile boolean occupied;
+  private volatile boolean shut;
   private volatile long lastLeft;
 
   WaitingRooms(UnifiedJedis redis, Settings settings, List<String> channels) {
@@ -57,6 +58,12 @@ final class WaitingRooms implements HintListener.Subscriber {
     HintListener.remove(redis, this, () -> evenIfOccupied || !occupied, deadline);
   }
 
+  /** Ends every wait. A waiter that subscribes at this very moment is dropped again at once. */
+  void shut() {
+    shut = true;
+    wakeAll();
+  }
+
   void wakeAll() {
     rooms.values().forEach(WaitingRoom::wakeAll);
   }
@@ -68,7 +75,7 @@ final class WaitingRooms implements HintListener.Subscriber {
 
   @Override
   public boolean wantsHints() {
-    return occupied || System.nanoTime() - lastLeft < LISTEN_ON_NANOS;
+    return !shut && (occupied || System.nanoTime() - lastLeft < LISTEN_ON_NANOS);
   }
 
   @Override

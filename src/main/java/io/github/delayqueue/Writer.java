@@ -1,11 +1,9 @@
 package io.github.delayqueue;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 
@@ -27,32 +25,6 @@ final class Writer {
     }
   }
 
-  /** Applies a check to every element before anything is written, and says which one failed. */
-  static <T, R> List<R> checkEach(Collection<T> values, String name, Function<T, R> check) {
-    List<R> checked = new ArrayList<>(Checks.notNull(values, name).size());
-    try {
-      for (T value : values) {
-        checked.add(check.apply(value));
-      }
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(name + "[" + checked.size() + "]: " + e.getMessage(), e);
-    }
-    return checked;
-  }
-
-  /** The ids in UTF-8, each once. */
-  static List<byte[]> distinct(Collection<String> ids) {
-    return checkEach(ids, "ids", id -> ByteBuffer.wrap(Checks.id(id, "id"))).stream()
-        .distinct()
-        .map(Writer::backingArray)
-        .toList();
-  }
-
-  @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps the whole array.
-  private static byte[] backingArray(ByteBuffer id) {
-    return id.array();
-  }
-
   boolean add(Item item) {
     Item ready = prepare(item);
     return commits.get(shards.shardOf(ready.id)).add(ready);
@@ -69,12 +41,12 @@ final class Writer {
 
   int addBatch(Collection<String> ids, When when) {
     return addPrepared(
-        checkEach(
+        Checks.each(
             ids, "ids", id -> prepare(new Item(Checks.id(id, "id"), null, when, Item.NO_VERSION))));
   }
 
   int addAll(Collection<Item> items) {
-    return addPrepared(checkEach(items, "items", this::prepare));
+    return addPrepared(Checks.each(items, "items", this::prepare));
   }
 
   private int addPrepared(List<Item> items) {
@@ -119,7 +91,7 @@ final class Writer {
   }
 
   int remove(Collection<String> ids) {
-    List<byte[]> checked = distinct(ids);
+    List<byte[]> checked = Checks.distinctIds(ids);
     shards.checkOpen();
     return (int)
         shards.sum(
@@ -139,7 +111,7 @@ final class Writer {
     awaitAccepted();
     return shards.count() == 1
         ? shards.get(0).clear()
-        : shards.locked(keepLock -> shards.sum(ZSetStore::clear));
+        : LockedWork.run(shards, shards.lock, locked -> shards.sum(ZSetStore::clear));
   }
 
   void awaitAccepted() {

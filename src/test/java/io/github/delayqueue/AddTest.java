@@ -236,4 +236,13 @@ class AddTest extends Contract {
     queue.add(anyIds(1).get(0), START);
     assertThat(queue.find(anyIds(1).get(0)).orElseThrow().dueAt()).isEqualTo(due);
   }
+
+  @Test
+  void aBulkAddOfAnInterruptedThreadIsOverWhenItReturns() {
+    DelayQueue queue = queue();
+    Thread.currentThread().interrupt();
+    int added = queue.addBatch(anyIds(5000));
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(added).isEqualTo(5000);
+  }
 }

@@ -120,11 +120,11 @@ class RetryTest extends Contract {
     queue.clear();
     queue.remove("a");
     assertThat(queue.deadLetters().count()).isEqualTo(3);
-    assertThat(queue.deadLetters().redrive("a", "absent")).isEqualTo(2);
+    assertThat(queue.deadLetters().redrive(List.of("a", "absent"))).isEqualTo(2);
     assertThat(only(queue.pollBatch()))
         .extracting(Message::text, Message::attempt)
         .containsExactly("v2", 1);
-    assertThat(queue.deadLetters().purge("a", "ab")).isEqualTo(1);
+    assertThat(queue.deadLetters().purge(List.of("a", "ab"))).isEqualTo(1);
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -143,7 +144,7 @@ class TakeOverTest extends QueueCase {
   @ValueSource(strings = {"meta", "payloads", "marks", "flight", "leases"})
   void aLostCompanionIsReportedAndStopsNoOtherId(String key) throws Exception {
     DelayQueue queue = queue();
-    List<String> errors = new ArrayList<>();
+    List<String> errors = new CopyOnWriteArrayList<>();
     queue.addListener(
         new QueueListener() {
           @Override
@@ -164,6 +165,7 @@ class TakeOverTest extends QueueCase {
     delivered.addAll(drainIds(queue));
 
     assertThat(delivered).containsExactlyInAnyOrder("held", "pending", "new");
+    eventually().until(() -> !errors.isEmpty());
     assertThat(errors).singleElement().asString().contains(companion(key), "deleted or evicted");
     assertThat(queue.size() + queue.sizeInFlight()).isZero();
   }
