@@ -9,6 +9,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.providers.ConnectionProvider;
 
 /**
@@ -42,6 +43,10 @@ final class HintListener {
   private final Semaphore changes = new Semaphore(0);
   private final Thread keeper = Threads.daemon(new Thread(this::keep), "hints");
   private volatile boolean stopped;
+
+  /** Whether a subscriber has come since the last try began, so that a refusal may not cover it. */
+  private volatile boolean newcomer;
+
   private boolean refusalLogged;
 
   private HintListener(UnifiedJedis redis) {
@@ -51,12 +56,19 @@ final class HintListener {
   static void add(UnifiedJedis redis, Subscriber subscriber) {
     synchronized (BY_CLIENT) {
       HintListener listener = BY_CLIENT.computeIfAbsent(redis, HintListener::new);
-      if (listener.subscribers.add(subscriber)) {
-        listener.changes.release();
-        if (listener.keeper.getState() == Thread.State.NEW) {
-          listener.keeper.start();
-        }
+      if (!listener.subscribers.add(subscriber)) {
+        return;
       }
+      listener.newcomer = true;
+      listener.changes.release();
+      if (listener.keeper.getState() == Thread.State.NEW) {
+        listener.keeper.start();
+        return;
+      }
+    }
+    // A channel that is subscribed already brings no confirmation to make up for a missed hint.
+    for (int shard = 0; shard < subscriber.channels().size(); shard++) {
+      subscriber.hint(shard, LOOK_NOW);
     }
   }
 
@@ -91,23 +103,28 @@ final class HintListener {
 
   private void keep() {
     ConnectionProvider provider = JedisAccess.provider(redis);
-    try {
-      while (!stopIfUnwanted()) {
-        String refusal =
-            provider == null ? "the client has no pool" : subscribeUntilFailure(provider);
-        if (!refusal.isEmpty() && !refusalLogged) {
-          refusalLogged = true;
-          Log.LOGGER.info(
-              "No wake-up hints, so consumers look every maxPollInterval: {}", Log.escape(refusal));
-        }
-        // Without this, the signal of the failure itself would cut the pause short.
-        changes.drainPermits();
-        if (!stopped) {
-          awaitChange(refusal.isEmpty() ? RECONNECT_MILLIS : REFUSED_MILLIS);
-        }
+    while (!stopIfUnwanted()) {
+      try {
+        newcomer = false;
+        pauseAfter(provider == null ? "the client has no pool" : subscribeUntilFailure(provider));
+      } catch (InterruptedException e) {
+        // An interrupt ends one subscription; whether another follows is for the subscribers to
+        // say.
+        Log.LOGGER.debug("The listener for wake-up hints was interrupted", e);
       }
-    } catch (InterruptedException stop) {
-      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void pauseAfter(String refusal) throws InterruptedException {
+    if (!refusal.isEmpty() && !refusalLogged) {
+      refusalLogged = true;
+      Log.LOGGER.info(
+          "No wake-up hints, so consumers look every maxPollInterval: {}", Log.escape(refusal));
+    }
+    // Without this, the signal of the failure itself would cut the pause short.
+    changes.drainPermits();
+    if (!stopped) {
+      awaitChange(refusal.isEmpty() || newcomer ? RECONNECT_MILLIS : REFUSED_MILLIS);
     }
   }
 
@@ -124,7 +141,9 @@ final class HintListener {
       return subscription.refusal();
     } catch (RuntimeException e) {
       Log.LOGGER.debug("The subscription for wake-up hints failed", e);
-      return "";
+      return e instanceof JedisDataException answer && !RedisErrors.isPassing(answer)
+          ? String.valueOf(answer.getMessage())
+          : "";
     }
   }
 

@@ -4,6 +4,7 @@ import java.security.cert.CertificateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import redis.clients.jedis.exceptions.JedisAccessControlException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -34,11 +35,12 @@ final class RedisErrors {
         return interrupted(subject, error);
       } else if (text.startsWith(REFUSED)) {
         return failure(subject, text.substring(REFUSED.length()), error, false);
-      } else if (CROSS_SLOT.matcher(text).find()) {
+      } else if (!(cause instanceof JedisAccessControlException)
+          && CROSS_SLOT.matcher(text).find()) {
         return failure(
             subject, "lockKey must be in the queue's Cluster slot: " + text, error, false);
-      } else if (cause instanceof JedisDataException) {
-        return failure(subject, "Redis answered: " + text, error, PASSING.matcher(text).find());
+      } else if (cause instanceof JedisDataException answer) {
+        return failure(subject, "Redis answered: " + text, error, isPassing(answer));
       } else if (cause instanceof CertificateException || cause instanceof IllegalStateException) {
         return failure(subject, "the Redis client cannot be used: " + text, error, false);
       }
@@ -46,6 +48,12 @@ final class RedisErrors {
     Throwable root = causes.get(causes.size() - 1);
     String detail = error.getMessage() + (root.equals(error) ? "" : " (" + root + ")");
     return failure(subject, "Redis is unreachable: " + Log.escape(detail), error, true);
+  }
+
+  /** Whether waiting may change the answer. A denial quotes a key, which may hold any word. */
+  static boolean isPassing(JedisDataException answer) {
+    return !(answer instanceof JedisAccessControlException)
+        && PASSING.matcher(String.valueOf(answer.getMessage())).find();
   }
 
   /** For a call that cannot throw {@link InterruptedException}: leaves the thread's flag set. */

@@ -94,6 +94,10 @@ final class Subscription implements AutoCloseable {
         try {
           dispatch(new Reply(connection.getUnflushedObject()), onHint);
         } catch (JedisDataException denied) {
+          // Such as BUSY. What it refused is asked for again on the next connection.
+          if (RedisErrors.isPassing(denied)) {
+            throw denied;
+          }
           // The other channels of a first request may still be granted.
           if (confirmed.isEmpty() && ++errors >= asked) {
             refusal = String.valueOf(denied.getMessage());
@@ -137,8 +141,9 @@ final class Subscription implements AutoCloseable {
         connection.disconnect();
       }
     } finally {
-      connection.close();
+      // Before the pool has it back, since the pool may try to connect afresh, and throw.
       Threads.join(reader, Deadline.afterMillis(SILENCE_MILLIS));
+      connection.close();
       if (interrupted) {
         Thread.currentThread().interrupt();
       }

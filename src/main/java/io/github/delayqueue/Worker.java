@@ -34,6 +34,9 @@ public final class Worker implements AutoCloseable {
   private final CountDownLatch stop = new CountDownLatch(1);
   private final Log failures = new Log();
 
+  /** Whether close has stopped waiting for the threads. */
+  private volatile boolean closed;
+
   private Worker(Builder builder) {
     core = builder.core;
     handler = builder.handler;
@@ -68,6 +71,10 @@ public final class Worker implements AutoCloseable {
         }
         pauseMillis = Math.min(5000, Math.max(100, 2 * pauseMillis));
       }
+    }
+    // A thread that was stuck in a read still counted as a waiter when close gave up the hints.
+    if (closed) {
+      core.shards.rooms.stopListening(false, Deadline.afterMillis(0));
     }
   }
 
@@ -125,6 +132,7 @@ public final class Worker implements AutoCloseable {
     timer.shutdown();
     Threads.join(renewers, deadline);
     Threads.join(threads, deadline);
+    closed = true;
     core.shards.rooms.stopListening(false, deadline);
     core.forget(this);
   }
