@@ -98,6 +98,17 @@ public final class RedisProcess implements AutoCloseable {
         clientConfig().serverDefaultProtocol().timeoutMillis(ADMIN_TIMEOUT_MILLIS).build());
   }
 
+  /** Returns a field of any section of INFO, or the empty string if the server has none. */
+  public String info(String field) {
+    return new ServerInfo(ask(admin -> admin.info("all"))).get(field);
+  }
+
+  /** Returns how often the server has run a command, named in lower case, since it started. */
+  public long calls(String command) {
+    String stats = info("cmdstat_" + command);
+    return stats.isEmpty() ? 0 : Long.parseLong(stats.replaceFirst("calls=(\\d+).*", "$1"));
+  }
+
   /** Sends SIGKILL and waits for the end. The directory and the port stay, for a restart. */
   public void kill() {
     Workspace.kill(process);
