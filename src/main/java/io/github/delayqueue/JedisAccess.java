@@ -1,17 +1,21 @@
 package io.github.delayqueue;
 
 import java.lang.reflect.Field;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandObjects;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.providers.ConnectionProvider;
+import redis.clients.jedis.providers.SentineledConnectionProvider;
 import redis.clients.jedis.util.Pool;
 
 /**
  * Reaches a client's connections. Hints need one that can be closed under a blocked reader, and
  * WAIT needs the one that wrote. No public method gives either on every client type and Jedis
- * version, so this reads three fields that Jedis 5.2 to 8.0 share. Nothing else depends on them.
+ * version, so this reads four fields that Jedis 5.2 to 8.0 share. Nothing else depends on them.
  */
 final class JedisAccess {
   private JedisAccess() {}
@@ -24,6 +28,17 @@ final class JedisAccess {
   /** Builds commands as the client would, with its key prefix and its routing. */
   static @Nullable CommandObjects commands(UnifiedJedis redis) {
     return (CommandObjects) read(UnifiedJedis.class, "commandObjects", redis);
+  }
+
+  /** The pools in use now that a failover may close while the client lives on. */
+  static Collection<? extends Pool<?>> replaceablePools(@Nullable ConnectionProvider provider) {
+    if (provider instanceof ClusterConnectionProvider cluster) {
+      return cluster.getNodes().values();
+    }
+    return provider instanceof SentineledConnectionProvider
+            && read(SentineledConnectionProvider.class, "pool", provider) instanceof Pool<?> pool
+        ? List.of(pool)
+        : List.of();
   }
 
   static boolean isAllOfItsPool(Connection connection) {

@@ -2,11 +2,14 @@ package io.github.delayqueue;
 
 import java.security.cert.CertificateException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
 import redis.clients.jedis.exceptions.JedisAccessControlException;
+import redis.clients.jedis.exceptions.JedisClusterOperationException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.util.Pool;
 
 /** The one place where a Jedis error becomes ours, and is judged curable by waiting or not. */
 final class RedisErrors {
@@ -54,6 +57,21 @@ final class RedisErrors {
   static boolean isPassing(JedisDataException answer) {
     return !(answer instanceof JedisAccessControlException)
         && PASSING.matcher(String.valueOf(answer.getMessage())).find();
+  }
+
+  /**
+   * For a call that began with these pools. Jedis closes an old primary's pool at a failover, and a
+   * closing pool interrupts the threads that wait for it: that is no interrupt of the caller's.
+   */
+  static DelayQueueException translate(
+      String subject, JedisException error, Collection<? extends Pool<?>> pools) {
+    Throwable cause = error.getCause();
+    boolean fromPool =
+        !(error instanceof JedisClusterOperationException)
+            && (cause instanceof InterruptedException || cause instanceof IllegalStateException);
+    return fromPool && pools.stream().anyMatch(Pool::isClosed)
+        ? failure(subject, "Redis is unreachable: the client has left the old primary", error, true)
+        : translate(subject, error);
   }
 
   /** For a call that cannot throw {@link InterruptedException}: leaves the thread's flag set. */

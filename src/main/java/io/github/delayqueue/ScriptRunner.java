@@ -1,5 +1,6 @@
 package io.github.delayqueue;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -9,6 +10,8 @@ import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisClusterOperationException;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
+import redis.clients.jedis.providers.ConnectionProvider;
+import redis.clients.jedis.util.Pool;
 
 /**
  * Sends scripts, and for a second sends them again through passing trouble. Each is safe to repeat.
@@ -26,11 +29,13 @@ final class ScriptRunner {
   final String subject;
 
   private final @Nullable LongSupplier testClock;
+  private final @Nullable ConnectionProvider provider;
 
   ScriptRunner(UnifiedJedis redis, String subject, @Nullable LongSupplier testClock) {
     this.redis = redis;
     this.subject = subject;
     this.testClock = testClock;
+    provider = JedisAccess.provider(redis);
   }
 
   /** Starts the arguments with the one that clock.lua reads. */
@@ -53,10 +58,11 @@ final class ScriptRunner {
   @Nullable Object retry(Supplier<@Nullable Object> call, BooleanSupplier keepTrying) {
     long start = System.nanoTime();
     for (int tries = 1; ; tries++) {
+      Collection<? extends Pool<?>> pools = JedisAccess.replaceablePools(provider);
       try {
         return call.get();
       } catch (JedisException e) {
-        DelayQueueException failure = RedisErrors.translate(subject, e);
+        DelayQueueException failure = RedisErrors.translate(subject, e, pools);
         // A timeout gets a second try, which recovers a lost reply. The cluster client has made it.
         boolean repeated = tries > 1 || e instanceof JedisClusterOperationException;
         if (!failure.isCurable()
