@@ -22,10 +22,10 @@ final class Handling {
   private final Deadline cap;
   private final Thread thread = Thread.currentThread();
 
-  /** Whether the handler is running, which is the only time that the cap may interrupt it. */
+  /** Whether the handler is running, which is the only time that we may interrupt it. */
   private boolean handling = true;
 
-  private boolean capped;
+  private boolean cutOff;
   private volatile boolean abandoned;
   private volatile boolean done;
 
@@ -46,12 +46,16 @@ final class Handling {
     return timer;
   }
 
-  /** Returns whether something other than the cap interrupted the thread, whose flag is clear. */
+  /** Returns whether somebody else interrupted the thread, whose flag is clear. */
   boolean run(BatchHandler handler, ScheduledExecutorService timer) {
     long period = Math.max(1, shards.settings.leaseMillis / 3);
     Future<?> renewal =
         timer.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
-    Future<?> limit = timer.schedule(this::interruptAtCap, maxMillis, TimeUnit.MILLISECONDS);
+    Future<?> limit =
+        timer.schedule(
+            () -> cutOff("a handler ran for over " + maxMillis + " ms"),
+            maxMillis,
+            TimeUnit.MILLISECONDS);
     try {
       Throwable failure = null;
       try {
@@ -62,7 +66,7 @@ final class Handling {
       boolean interrupted;
       synchronized (this) {
         handling = false;
-        interrupted = (Thread.interrupted() || failure instanceof InterruptedException) && !capped;
+        interrupted = (Thread.interrupted() || failure instanceof InterruptedException) && !cutOff;
       }
       if (failure != null && !abandoned) {
         shards.events.handlerFailed(lease.batch(), failure);
@@ -89,7 +93,8 @@ final class Handling {
       } catch (DelayQueueException e) {
         boolean cutShort = Thread.interrupted();
         interrupted |= cutShort;
-        if (!cutShort && (!e.isCurable() || abandoned || interrupted || expiry.passed())) {
+        boolean over = abandoned || interrupted || expiry.passed() || shards.isClosed();
+        if (!cutShort && (!e.isCurable() || over)) {
           shards.events.leaseLost("a lease could not be settled (" + e.getMessage() + ")");
           return interrupted;
         }
@@ -129,18 +134,19 @@ final class Handling {
   private void renew() {
     long millis = Math.min(shards.settings.leaseMillis, cap.remainingNanos() / 1_000_000);
     try {
-      if (millis > 0) {
-        lease.extend(millis, () -> !done && !abandoned);
+      if (millis > 0 && !lease.extend(millis, () -> !done && !abandoned) && !abandoned) {
+        cutOff("a handler lost its lease");
       }
     } catch (DelayQueueException e) {
       shards.events.ridingOut(e);
     }
   }
 
-  private synchronized void interruptAtCap() {
-    if (handling) {
-      capped = true;
-      shards.events.leaseLost("a handler ran for over " + maxMillis + " ms and is interrupted");
+  /** Interrupts the handler once: its ids may be in other hands by now. */
+  private synchronized void cutOff(String why) {
+    if (handling && !cutOff) {
+      cutOff = true;
+      shards.events.leaseLost(why + " and is interrupted");
       thread.interrupt();
     }
   }

@@ -15,8 +15,9 @@ import java.util.concurrent.TimeUnit;
  * Thread-safe.
  *
  * <p>A worker renews a lease while the handler runs, acks when it returns, and retries when it
- * throws. It outlives Redis outages and handler errors, and tells the log and the queue's listeners
- * of them. Only {@link #close} stops it.
+ * throws. A handler whose lease turns out to be lost is interrupted. A worker outlives Redis
+ * outages and handler errors, and tells the log and the queue's listeners of them. Only {@link
+ * #close} stops it.
  */
 public final class Worker implements AutoCloseable {
   static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);

@@ -269,6 +269,34 @@ class OutageTest extends OwnServerCase {
   }
 
   @Test
+  void aHandlerWhoseLeaseIsLostIsInterruptedAndItsWorkerGoesOn() {
+    DelayQueue queue = open(stepped().leaseTime(BRIEF));
+    queue.add("hangs");
+    queue
+        .worker(
+            batch -> {
+              record(batch);
+              new CountDownLatch(batch.ids().contains("hangs") ? 1 : 0).await();
+            })
+        .start();
+    eventually().until(() -> !handled.isEmpty());
+    server().restart();
+    queue.add("next");
+    eventually().untilAsserted(() -> assertThat(handled).containsExactly("hangs", "next"));
+  }
+
+  @Test
+  void closeEndsAFlushThatIsTryingToAck() {
+    DelayQueue queue = open(realTime().leaseTime(HOUR));
+    List<String> errors = errorsOf(queue);
+    queue.add("a");
+    Future<Boolean> flush = inBackground(() -> queue.flush(batch -> server().kill(), HOUR));
+    eventually().until(() -> !errors.isEmpty());
+    queue.close();
+    assertThat(failureOf(flush)).isInstanceOf(IllegalStateException.class);
+  }
+
+  @Test
   void aWorkerInAnOutageLogsOneLine() {
     DelayQueue queue = open(realTime().maxPollInterval(MS));
     List<String> errors = errorsOf(queue);
