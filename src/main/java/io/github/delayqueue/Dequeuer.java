@@ -156,19 +156,28 @@ final class Dequeuer {
      * While one shard is tried again the others wait, so it gets only a few tries if the call will
      * come back to it, or has already reached another.
      */
-    private BooleanSupplier patience() {
-      if (shards.count() == 1) {
-        return keepTrying;
-      }
-      AtomicInteger tries = new AtomicInteger();
-      return () ->
-          (tries.incrementAndGet() < TRIES_AMONG_SHARDS || (room == null && !answered))
-              && keepTrying.getAsBoolean();
+    private BooleanSupplier patience(Look.Mode mode) {
+      AtomicInteger failures = new AtomicInteger();
+      return () -> {
+        int tries = failures.incrementAndGet();
+        // Only a second try recovers a polled batch whose reply is lost, so it ignores the timeout.
+        if (tries == 1 && mode == Look.Mode.POLL && !shards.isClosed()) {
+          return true;
+        }
+        return (shards.count() == 1 || tries < TRIES_AMONG_SHARDS || (room == null && !answered))
+            && keepTrying.getAsBoolean();
+      };
+    }
+
+    private boolean waitIsOver() {
+      return room != null && (!keepTrying.getAsBoolean() || Thread.currentThread().isInterrupted());
     }
 
     private Look dequeue(ZSetStore store, Look.Request request) {
-      BooleanSupplier patience = patience();
-      for (boolean late = false; ; ) {
+      BooleanSupplier patience = patience(request.mode());
+      boolean late = false;
+      // Two rounds are the usual reclaim and look. More can go on for long, so they yield.
+      for (int round = 0; round < 2 || !waitIsOver(); round++) {
         Deadline trusted = Deadline.afterMillis(Math.max(100, shards.settings.leaseMillis / 3));
         Look look = store.dequeue(request, late, patience);
         if (look.status() == Look.Status.RECLAIM) {
@@ -182,6 +191,7 @@ final class Dequeuer {
           return look;
         }
       }
+      return Look.nothingFor(0);
     }
 
     /** A slow or repeated answer may be of a lease that has since gone to somebody else. */
