@@ -1,6 +1,8 @@
 package io.github.delayqueue;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -53,8 +55,15 @@ final class Dequeuer {
       Batch batch = lookFirst ? search.everyShard(request) : Batch.EMPTY;
       while (batch.isEmpty() && !deadline.passed() && !over.getAsBoolean()) {
         shards.rooms.listen();
-        int shard = room.awaitTurn(deadline, over);
+        int owing = search.shardThatOwesAnAnswer();
+        int shard =
+            room.awaitTurn(
+                owing < 0 ? deadline : deadline.within(OUTAGE_RETRY_MICROS / 1000), over);
         batch = shard < 0 ? Batch.EMPTY : search.look(shard, request);
+        // Another waiter's look cannot fetch the answer that this call is owed.
+        if (batch.isEmpty() && owing >= 0 && owing != shard && !search.waitIsOver()) {
+          batch = search.look(owing, request);
+        }
       }
       if (!batch.isEmpty() || stop.getAsBoolean()) {
         return batch;
@@ -79,6 +88,10 @@ final class Dequeuer {
     private final long start = System.nanoTime();
     private final @Nullable WaitingRoom room;
     private final BooleanSupplier keepTrying;
+
+    /** By shard. A polled batch has left Redis, so after a failure the call asks for it again. */
+    private final Map<Integer, ShardScripts.Resend> polls = new HashMap<>();
+
     private boolean answered;
     private @Nullable DelayQueueException failure;
 
@@ -89,6 +102,19 @@ final class Dequeuer {
 
     boolean reached() {
       return answered || (room != null && room.answeredAt - start > 0);
+    }
+
+    /** Returns -1 if there is none. */
+    int shardThatOwesAnAnswer() {
+      return polls.entrySet().stream()
+          .filter(poll -> poll.getValue().isOwedAnAnswer())
+          .map(Map.Entry::getKey)
+          .findAny()
+          .orElse(-1);
+    }
+
+    private ShardScripts.Resend resendOf(int shard) {
+      return polls.computeIfAbsent(shard, key -> new ShardScripts.Resend());
     }
 
     /** A call that never reached Redis must not pass for an empty queue. */
@@ -131,7 +157,7 @@ final class Dequeuer {
       DelayQueueException outage = health.outage(shard);
       if (outage == null) {
         try {
-          Look look = dequeue(shards.get(shard), request);
+          Look look = dequeue(shard, request);
           answered = true;
           if (room != null) {
             room.answeredAt = System.nanoTime();
@@ -169,17 +195,19 @@ final class Dequeuer {
       };
     }
 
-    private boolean waitIsOver() {
+    boolean waitIsOver() {
       return room != null && (!keepTrying.getAsBoolean() || Thread.currentThread().isInterrupted());
     }
 
-    private Look dequeue(ZSetStore store, Look.Request request) {
+    private Look dequeue(int shard, Look.Request request) {
+      ZSetStore store = shards.get(shard);
+      ShardScripts.Resend resend = request.mode() == Look.Mode.POLL ? resendOf(shard) : null;
       BooleanSupplier patience = patience(request.mode());
       boolean late = false;
       // Two rounds are the usual reclaim and look. More can go on for long, so they yield.
       for (int round = 0; round < 2 || !waitIsOver(); round++) {
         Deadline trusted = Deadline.afterMillis(Math.max(100, shards.settings.leaseMillis / 3));
-        Look look = store.dequeue(request, late, patience);
+        Look look = store.dequeue(request, late, patience, resend);
         if (look.status() == Look.Status.RECLAIM) {
           int steps = 1;
           while (store.reclaim(patience) && steps < RECLAIM_STEPS) {

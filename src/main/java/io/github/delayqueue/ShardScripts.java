@@ -26,6 +26,15 @@ final class ShardScripts {
     }
   }
 
+  /** Keeps the receipt of a call that failed, so that the next one asks for that call's answer. */
+  static final class Resend {
+    private @Nullable Receipt unanswered;
+
+    boolean isOwedAnAnswer() {
+      return unanswered != null;
+    }
+  }
+
   private final ScriptRunner runner;
   private final Events events;
   private final Keys keys;
@@ -58,7 +67,8 @@ final class ShardScripts {
     lock = Objects.requireNonNullElse(settings.lockKey, keys.lock()).getBytes(UTF_8);
   }
 
-  Reply run(Script script, Consumer<Args> ownArgs, BooleanSupplier keepTrying) {
+  Reply run(
+      Script script, Consumer<Args> ownArgs, BooleanSupplier keepTrying, @Nullable Resend resend) {
     List<byte[]> scriptKeys = keys.first(script.keyCount);
     Args args = runner.args().add(stamp).add(channel);
     if (!script.hasReceipt) {
@@ -66,22 +76,36 @@ final class ShardScripts {
       return new Reply(runStamped(script, scriptKeys, args, keepTrying));
     }
 
-    Receipt receipt = freeReceipts.poll();
-    if (receipt == null) {
-      receipt = new Receipt(keys.receipt(UUID.randomUUID().toString()));
-    }
+    Receipt receipt =
+        resend != null && resend.unanswered != null ? resend.unanswered : nextReceipt();
+    boolean answered = false;
     try {
       scriptKeys = new ArrayList<>(scriptKeys);
       if (script == Script.DEQUEUE) {
         scriptKeys.add(lock);
       }
       scriptKeys.add(receipt.key);
-      ownArgs.accept(args.add(++receipt.serial));
+      ownArgs.accept(args.add(receipt.serial));
       Object answer = runStamped(script, scriptKeys, args, keepTrying);
+      answered = true;
       return MessagePack.unpack((byte[]) Objects.requireNonNull(answer));
     } finally {
-      freeReceipts.push(receipt);
+      if (resend != null) {
+        resend.unanswered = answered ? null : receipt;
+      }
+      if (answered || resend == null) {
+        freeReceipts.push(receipt);
+      }
     }
+  }
+
+  private Receipt nextReceipt() {
+    Receipt receipt = freeReceipts.poll();
+    if (receipt == null) {
+      receipt = new Receipt(keys.receipt(UUID.randomUUID().toString()));
+    }
+    receipt.serial++;
+    return receipt;
   }
 
   private @Nullable Object runStamped(

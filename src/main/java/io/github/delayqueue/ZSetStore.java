@@ -52,13 +52,18 @@ final class ZSetStore {
             script == Script.ADD_PLAIN
                 ? args -> AddEncoding.plain(items, eachResult, args)
                 : args -> AddEncoding.general(items, settings.onRepeat, args),
-            keepTrying);
+            keepTrying,
+            null);
     hint(reply, 1);
     return reply.bytes(0);
   }
 
   /** With {@code late}, looks for a batch although expired leases remain. */
-  Look dequeue(Look.Request request, boolean late, BooleanSupplier keepTrying) {
+  Look dequeue(
+      Look.Request request,
+      boolean late,
+      BooleanSupplier keepTrying,
+      ShardScripts.@Nullable Resend resend) {
     Reply reply =
         run(
             Script.DEQUEUE,
@@ -71,7 +76,8 @@ final class ZSetStore {
                     .add(settings.leaseMillis)
                     .add(settings.retry.maxAttempts)
                     .add(late ? "late" : ""),
-            keepTrying);
+            keepTrying,
+            resend);
     lost(reply, 1);
     return switch (reply.text(0)) {
       case "wait" -> Look.nothingFor(reply.number(2));
@@ -249,8 +255,16 @@ final class ZSetStore {
   }
 
   private Reply run(Script script, Consumer<Args> args, BooleanSupplier keepTrying) {
+    return run(script, args, keepTrying, null);
+  }
+
+  private Reply run(
+      Script script,
+      Consumer<Args> args,
+      BooleanSupplier keepTrying,
+      ShardScripts.@Nullable Resend resend) {
     try {
-      return scripts.run(script, args, keepTrying);
+      return scripts.run(script, args, keepTrying, resend);
     } catch (DelayQueueException e) {
       events.error(e);
       throw e;

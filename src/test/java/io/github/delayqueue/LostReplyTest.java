@@ -7,6 +7,7 @@ import io.github.delayqueue.support.FaultProxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -187,5 +188,22 @@ class LostReplyTest extends OwnServerCase {
     eventually().until(() -> proxy.droppedReplies() == 2);
     assertThat(direct.size() + direct.sizeInFlight()).isZero();
     assertThat(handled).containsExactly("a", "b", "c", "d", "e", "f");
+  }
+
+  @Test
+  void aTakeThatRidesOutManyLostRepliesStillGivesItsFirstBatch() throws Exception {
+    proxy.dropNextReplies(4);
+    assertThat(queue.takeBatch().ids()).containsExactly("a", "b");
+    assertThat(direct.size()).isEqualTo(4);
+  }
+
+  @Test
+  void anAddThatIsSentAgainLeavesANewerPayloadAlone() throws Exception {
+    proxy.dropNextReplies(1);
+    Future<Boolean> resent = inBackground(() -> queue.add(item("x", "older")));
+    eventually().until(() -> direct.contains("x"));
+    direct.add(item("x", "newer"));
+    assertThat(resent.get()).isTrue();
+    assertThat(direct.find("x").orElseThrow().text()).isEqualTo("newer");
   }
 }
