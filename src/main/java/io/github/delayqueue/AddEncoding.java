@@ -21,7 +21,7 @@ final class AddEncoding {
   }
 
   static void plain(List<Item> items, boolean eachResult, Args args) {
-    args.add(when(items.get(0)).asArgument()).add(eachResult ? "each" : "");
+    args.add(when(items.get(0)).asArgument()).add(eachResult && items.size() > 1 ? "each" : "");
     items.forEach(item -> args.add(item.id));
   }
 

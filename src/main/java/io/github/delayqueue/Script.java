@@ -16,7 +16,7 @@ import java.util.Objects;
 @SuppressWarnings("ImmutableEnumChecker") // Nothing writes to the arrays.
 enum Script {
   OPEN(4, "open"),
-  ADD_PLAIN(4, "clock prelude add_plain"),
+  ADD_PLAIN(4, "add_repeat clock prelude add_plain"),
   ADD(5, "clock prelude receipt add"),
   ADD_FOR_REPLICAS(5, "clock prelude touch receipt add"),
   DEQUEUE(6, "clock prelude receipt when_full lock dequeue"),

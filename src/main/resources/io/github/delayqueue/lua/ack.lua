@@ -8,5 +8,5 @@ if call('ZREM', LEASES, ARGV[5]) == 0 then
   return unrecorded(0, false, false)
 end
 local lost = call('HDEL', FLIGHT, unpack(ARGV, 6)) < #ARGV - 5 and FLIGHT
-unpark(unpack(ARGV, 6))
+unpark(ARGV, 6)
 return recorded(1, hintScheduled(), lost)

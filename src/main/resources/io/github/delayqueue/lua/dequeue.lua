@@ -59,9 +59,23 @@ local function waitUntil(ms)
   return unrecorded('wait', lost, math.max(0, math.min(NEVER, math.ceil(wait))))
 end
 
+-- Returns {id, due, ...} and, if a later step needs them, the ids alone. With nothing due, also the
+-- head's score.
 local function readDue(most)
-  local rows = call('ZRANGE', PENDING, '-inf', digits(time - offset), 'BYSCORE', 'LIMIT', '0', most, 'WITHSCORES')
   local ids = {}
+  -- Printing scores is most of a read, and ids that were added for one instant all have the same.
+  local first = call('ZRANGE', PENDING, '0', '0', 'WITHSCORES')[2]
+  if not first or first + 0 > time - offset then
+    return {}, ids, first
+  elseif call('ZCOUNT', PENDING, '-inf', first) >= most then
+    ids = call('ZRANGE', PENDING, '0', digits(most - 1))
+    local rows = { unpack(ids, 1, 2 * most) }
+    for i = 1, most do
+      rows[2 * i - 1], rows[2 * i] = ids[i], first
+    end
+    return rows, ids
+  end
+  local rows = call('ZRANGE', PENDING, '-inf', digits(time - offset), 'BYSCORE', 'LIMIT', '0', digits(most), 'WITHSCORES')
   if inFlight + payloadCount + markCount > 0 then
     for i = 1, #rows / 2 do
       ids[i] = rows[2 * i - 1]
@@ -82,7 +96,7 @@ local function findBlocked(ids)
   return blocked
 end
 
-local rows, ids = readDue(ARGV[6])
+local rows, ids, head = readDue(limit)
 
 -- Follow-ups leave the head, so that the batch is a prefix of the set and nobody sees them twice.
 if findBlocked(ids) then
@@ -107,7 +121,6 @@ end
 
 local count = #rows / 2
 if count == 0 then
-  local head = call('ZRANGE', PENDING, '0', '0', 'WITHSCORES')[2]
   -- What is left beside an empty set belongs to ids that a bare ZREM took.
   if not head and (payloadCount + markCount > 0 or largest > 0 and inFlight == 0) then
     call('UNLINK', PAYLOADS, MARKS)
@@ -198,19 +211,30 @@ end
 if mode == 'claim' then
   local fields = { unpack(rows) }
   local firstTry = maxAttempts == 1 and ' 1 d  ' or ' 1 r  '
+  local owner = tokenText .. ' '
   local plainDue, plain
-  for i = 1, count do
-    local due, value = rows[2 * i]
-    if versions[i] then
-      local fate = maxAttempts > 0 and attempts[i] >= maxAttempts and ' d ' or ' r '
-      value = tokenText .. ' ' .. due .. ' ' .. digits(attempts[i]) .. fate .. versions[i] .. ' '
-    else
-      if due ~= plainDue then
-        plainDue, plain = due, tokenText .. ' ' .. due .. firstTry
-      end
-      value = plain
+  for i = 2, 2 * count, 2 do
+    if rows[i] ~= plainDue then
+      plainDue = rows[i]
+      plain = owner .. plainDue .. firstTry
     end
-    fields[2 * i] = payloads and payloads[i] and value .. '+' .. payloads[i] or value
+    fields[i] = plain
+  end
+  for i, version in pairs(versions) do
+    if i <= count then
+      local fate = maxAttempts > 0 and attempts[i] >= maxAttempts and ' d ' or ' r '
+      fields[2 * i] = owner .. rows[2 * i] .. ' ' .. digits(attempts[i]) .. fate .. version .. ' '
+    end
+  end
+  for i, payload in ipairs(payloads or {}) do
+    if payload then
+      fields[2 * i] = fields[2 * i] .. '+' .. payload
+    end
+  end
+  -- Redis keeps a small hash as a list, which it searches for each field, until a value is long.
+  -- Zeros before the attempt make it so.
+  if inFlight == 0 and count > 16 and #fields[2] <= 64 then
+    fields[2] = string.gsub(fields[2], '^%S+ %S+ ', '%0' .. string.rep('0', 48))
   end
   call('HSET', FLIGHT, unpack(fields))
   call('ZADD', LEASES, digits(time + ARGV[10]), tokenText)

@@ -43,14 +43,13 @@ local function hintScheduled()
   return scheduled > 0 and hint(earliest, scheduled)
 end
 
--- Gives the parked follow-ups of these ids their due times back.
-local function unpark(...)
+-- Gives the parked follow-ups of the ids from `first` on their due times back.
+local function unpark(ids, first)
   if call('ZCOUNT', PENDING, FIRST_PARKED, LAST_PARKED) > 0 then
-    local ids = { ... }
-    for i, score in ipairs(call('ZMSCORE', PENDING, ...)) do
+    for i, score in ipairs(call('ZMSCORE', PENDING, unpack(ids, first))) do
       local due, parked = dueOf(score or 0)
       if parked then
-        schedule(ids[i], due)
+        schedule(ids[first + i - 1], due)
       end
     end
   end

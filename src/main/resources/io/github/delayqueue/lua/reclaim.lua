@@ -11,7 +11,7 @@ if call('HLEN', FLIGHT) == 0 then
   call('HDEL', META, 'sweep')
   local stranded = call('ZRANGE', PENDING, FIRST_PARKED, LAST_PARKED, 'BYSCORE', 'LIMIT', '0', '500')
   if #stranded > 0 then
-    unpark(unpack(stranded))
+    unpark(stranded, 1)
   end
   return recorded(#stranded == 500 and 1 or 0, 0, {}, hintScheduled(), leases + #stranded > 0 and FLIGHT)
 end
@@ -43,7 +43,7 @@ for i = 1, #page[2], 2 do
       died[#died + 1] = id
     end
     reclaimed[#reclaimed + 1] = id
-    unpark(id)
+    unpark({ id }, 1)
     call('HDEL', FLIGHT, id)
   end
 end

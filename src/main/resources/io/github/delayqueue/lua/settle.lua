@@ -42,7 +42,7 @@ end
 if #settled == 0 then
   return unrecorded(table.concat(results), false)
 end
-unpark(unpack(settled))
+unpark(settled, 1)
 call('ZREM', LEASES, unpack(ownLeases))
 call('HDEL', FLIGHT, unpack(settled))
 if ARGV[7] == 'whole' and not stillHeld or call('EXISTS', FLIGHT) == 0 then
