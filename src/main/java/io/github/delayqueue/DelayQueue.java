@@ -504,7 +504,7 @@ public final class DelayQueue implements AutoCloseable {
     /**
      * Sets how many ids go in one write. A write also stops at 1 MiB.
      *
-     * @param writeBatchSize 1 to 1,000, which is the default
+     * @param writeBatchSize 1 to 1,000; the default is 500
      * @return this builder
      */
     public synchronized Builder writeBatchSize(int writeBatchSize) {

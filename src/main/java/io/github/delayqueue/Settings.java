@@ -10,7 +10,7 @@ final class Settings implements Cloneable {
   long spreadMillis;
   RepeatPolicy onRepeat = RepeatPolicy.keepFirst();
   int maxPayloadBytes = 1 << 20;
-  int writeBatchSize = Checks.MAX_IDS_A_COMMAND;
+  int writeBatchSize = 500;
 
   int batchSize = 200;
   long lingerMillis;
