@@ -19,13 +19,23 @@ local storedMarks = markCount > 0 and (moves or string.find(shape, '[\4-\7]'))
 -- By id: the due time, mark and presence of a payload that this call has given it so far.
 local dues, marks, hasPayload = {}, {}, {}
 -- The arguments of ZADD and of the two HSETs, and the ids that became pending.
-local members, payloads, markFields, fresh = {}, {}, {}, {}
+local members, markFields, fresh = {}, {}, {}
+-- A constructor sizes this table once, where the loop would grow it a dozen times.
+local payloads = { unpack(ARGV, 1, 2 * count) }
 local memberArgs, payloadArgs = 0, 0
-local added, earliest, biggest = {}, math.huge, largest
+-- Each id's byte of the shape, until its result replaces it.
+local added = { string.byte(shape, 1, count) }
+local earliest, biggest = math.huge, largest
 local when, due
 
-for i = 1, count do
-  local id, flags = ARGV[7 + i], string.byte(shape, i)
+local function addPayload(id, payload)
+  payloads[payloadArgs + 1], payloads[payloadArgs + 2], payloadArgs = id, payload, payloadArgs + 2
+  if #payload > biggest then
+    biggest = #payload
+  end
+end
+
+local function add(i, id, flags)
   local payload, version
   if flags % 2 == 1 then
     when, due, nextArg = ARGV[nextArg], nil, nextArg + 1
@@ -83,20 +93,26 @@ for i = 1, count do
       fresh[#fresh + 1] = id
     end
     if payload then
-      payloads[payloadArgs + 1], payloads[payloadArgs + 2], payloadArgs = id, payload, payloadArgs + 2
-      if not scores[i] then
-        hasPayload[id] = true
-      end
-      if #payload > biggest then
-        biggest = #payload
-      end
+      addPayload(id, payload)
+      hasPayload[id] = true
     end
+  end
+end
+
+local argv = ARGV
+for i = 1, count do
+  -- Most adds of a busy queue bring a pending id a new payload and nothing else.
+  if added[i] == 2 and scores[i] and not moves then
+    addPayload(argv[7 + i], argv[nextArg])
+    added[i], nextArg = '0', nextArg + 1
+  else
+    add(i, argv[7 + i], added[i])
   end
 end
 
 -- Deletes come last: after one, a full server would let the add through.
 if payloadArgs > 0 then
-  tallied('HSET', PAYLOADS, unpack(payloads))
+  tallied('HSET', PAYLOADS, unpack(payloads, 1, payloadArgs))
 end
 if biggest > largest then
   call('HSET', META, 'largest', biggest)
