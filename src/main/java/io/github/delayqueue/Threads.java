@@ -1,6 +1,7 @@
 package io.github.delayqueue;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,9 +58,14 @@ final class Threads {
   /** Waits for the threads, but never for the caller's own. Keeps an interrupt for the caller. */
   static void join(Collection<Thread> threads, Deadline deadline) {
     try {
-      for (Thread thread : List.copyOf(threads)) {
-        if (!thread.equals(Thread.currentThread())) {
-          TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());
+      // A pool that is finishing its tasks may start more threads while we wait for the first.
+      Set<Thread> joined = new HashSet<>(Set.of(Thread.currentThread()));
+      for (int before = 0; joined.size() > before; ) {
+        before = joined.size();
+        for (Thread thread : List.copyOf(threads)) {
+          if (thread.getState() != Thread.State.NEW && joined.add(thread)) {
+            TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());
+          }
         }
       }
     } catch (InterruptedException e) {
