@@ -156,9 +156,8 @@ public final class RedisLock {
         }
         return Optional.empty();
       }
-      if (closed.await(deadline.within(retryMillis).remainingNanos(), TimeUnit.NANOSECONDS)) {
-        throw new IllegalStateException(runner.subject + " is closed");
-      }
+      boolean unused =
+          closed.await(deadline.within(retryMillis).remainingNanos(), TimeUnit.NANOSECONDS);
     }
   }
 
@@ -177,6 +176,9 @@ public final class RedisLock {
     }
 
     Optional<Handle> tryOnce() {
+      if (closed.getCount() == 0) {
+        throw new IllegalStateException(runner.subject + " is closed");
+      }
       // Holding the other shards' locks while that node fails again would stall their consumers.
       if (unanswered > 0) {
         run(Script.LOCK_RELEASE, keys.get(unanswered), owner, 0, keepTrying);

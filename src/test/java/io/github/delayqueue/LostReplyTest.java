@@ -206,4 +206,15 @@ class LostReplyTest extends OwnServerCase {
     assertThat(resent.get()).isTrue();
     assertThat(direct.find("x").orElseThrow().text()).isEqualTo("newer");
   }
+
+  @Test
+  void aLockWhoseGrantWasLostLastsItsFullTimeout() throws Exception {
+    proxy.dropNextReplies(2);
+    Future<RedisLock.Handle> held = inBackground(queue.lock()::acquire);
+    eventually().until(() -> proxy.droppedReplies() > 0);
+    advance(Duration.ofSeconds(9));
+    closing(held.get());
+    advance(Duration.ofSeconds(9));
+    assertThat(direct.lock().tryAcquire()).isEmpty();
+  }
 }

@@ -10,14 +10,15 @@ if refusal then
   return refusal
 end
 local holder = call('GET', HOLDER) or ''
-if current and current + 0 > now() then
-  -- The owner's own request may have been sent twice.
-  return holder == ARGV[2] .. ' ' .. current and 1 or 0
+-- The owner's own request may come twice. It then gets the full timeout anew, as its caller expects.
+local own = current and holder == ARGV[2] .. ' ' .. current
+if current and current + 0 > now() and not own then
+  return 0
 end
 
 local expiry = now() + ARGV[3]
 -- Two holders in a row never share a value, even within one millisecond.
-if expiry == tonumber(string.match(holder, ' (%d+)')) then
+if not own and expiry == tonumber(string.match(holder, ' (%d+)')) then
   expiry = expiry + 1
 end
 expiry = digits(expiry)
