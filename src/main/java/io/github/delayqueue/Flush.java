@@ -15,7 +15,10 @@ final class Flush {
   private final long offsetMillis;
   private final Deadline deadline;
 
-  /** Only the first pass cuts a backoff short, or a failing id would burn its attempts at once. */
+  /**
+   * Only a pass before any handling cuts a backoff short, or a failing id would burn its attempts
+   * at once.
+   */
   private boolean inBackoffToo = true;
 
   private Deadline nextPass = Deadline.afterMillis(0);
@@ -51,6 +54,7 @@ final class Flush {
         } else if (stats.due() < stats.pending() && nextPass.passed() && !makeDue()) {
           return false;
         }
+        inBackoffToo = false;
         handleDue(handler, timer);
       } catch (DelayQueueException e) {
         Threads.checkInterrupt();
@@ -81,7 +85,6 @@ final class Flush {
             return 0;
           });
     }
-    inBackoffToo = false;
     // Ids in backoff are passed over again and again, which must leave the workers most of the
     // time.
     nextPass = Deadline.after(Duration.ofNanos(4 * (System.nanoTime() - start)));

@@ -9,6 +9,8 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlowControlTest extends Contract {
   @Test
@@ -120,10 +122,11 @@ class FlowControlTest extends Contract {
     assertThat(queue.size() + queue.sizeInFlight()).isZero();
   }
 
-  @Test
-  void anIdThatFailsDuringAFlushKeepsItsBackoff() throws Exception {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 60})
+  void anIdThatFailsDuringAFlushKeepsItsBackoff(int delayMinutes) throws Exception {
     DelayQueue queue = queue();
-    queue.add("a", HOUR);
+    queue.add("a", Duration.ofMinutes(delayMinutes));
     assertThat(
             queue.flush(
                 batch -> {
