@@ -4,16 +4,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.function.ToLongFunction;
 
 /**
  * The ids of a queue that used up their attempts. Each death leaves one letter, which stays until
  * it is redriven or purged. Thread-safe.
  *
- * <p>A redrive makes an id due now at attempt 1. It never replaces a newer payload: if the id is
- * pending or in flight with one, that stands and the letter just goes. It cannot know of a newer
- * payload that has already been acked. A redrive holds the queue's lock, and throws a {@link
- * DelayQueueException} if that is not free within twice the lock timeout.
+ * <p>A redrive makes an id due now, and unless it is already pending, at attempt 1. It never
+ * replaces a newer payload: if the id is pending or in flight with one, that stands and the letter
+ * just goes. It cannot know of a newer payload that has already been acked. A redrive holds the
+ * queue's lock, and throws a {@link DelayQueueException} if that is not free within twice the lock
+ * timeout.
  */
 public final class DeadLetters {
   private static final int IDS_A_SCRIPT = 200;
@@ -121,20 +123,35 @@ public final class DeadLetters {
   }
 
   private long take(boolean redrive, Collection<String> ids) {
-    List<byte[]> checked = Checks.distinctIds(ids);
-    shards.checkOpen();
-    return shards.sum(checked, id -> id, (shard, own) -> takeFrom(shard, redrive, own));
+    List<List<byte[]>> own = shards.split(Checks.distinctIds(ids), id -> id);
+    return inTurn(shard -> own.get(shard).isEmpty() ? 0 : takeFrom(shard, redrive, own.get(shard)));
   }
 
   private long takeAll(boolean redrive) {
-    shards.checkOpen();
-    return Shards.total(shards.each(shard -> takeFrom(shard, redrive, List.of())));
+    return inTurn(shard -> takeFrom(shard, redrive, List.of()));
   }
 
   /**
-   * With no ids, takes every letter. Each shard has its own lock, so one that is down stalls no
-   * other.
+   * On the caller's thread, whose interrupt must end a wait for a lock. A failure is thrown last.
    */
+  private long inTurn(IntToLongFunction work) {
+    shards.checkOpen();
+    long letters = 0;
+    DelayQueueException failure = null;
+    for (int shard = 0; shard < shards.count(); shard++) {
+      try {
+        letters += work.applyAsLong(shard);
+      } catch (DelayQueueException e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    return letters;
+  }
+
+  /** With no ids, takes every letter. It needs only this shard's lock. */
   private long takeFrom(int shard, boolean redrive, List<byte[]> ids) {
     ToLongFunction<Runnable> steps =
         beforeEach -> {

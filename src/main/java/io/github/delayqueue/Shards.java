@@ -102,14 +102,19 @@ final class Shards {
     if (count() == 1) {
       return values.isEmpty() ? 0 : work.applyAsLong(0, values);
     }
-    List<List<T>> own = new ArrayList<>();
-    stores.forEach(store -> own.add(new ArrayList<>()));
-    values.forEach(value -> own.get(shardOf(id.apply(value))).add(value));
+    List<List<T>> own = split(values, id);
     return total(
         each(shard -> own.get(shard).isEmpty() ? 0 : work.applyAsLong(shard, own.get(shard))));
   }
 
-  static long total(List<Long> counts) {
+  <T> List<List<T>> split(List<T> values, Function<T, byte[]> id) {
+    List<List<T>> own = new ArrayList<>();
+    stores.forEach(store -> own.add(new ArrayList<>()));
+    values.forEach(value -> own.get(shardOf(id.apply(value))).add(value));
+    return own;
+  }
+
+  private static long total(List<Long> counts) {
     return counts.stream().mapToLong(Long::longValue).sum();
   }
 

@@ -111,19 +111,6 @@ abstract class OwnServerCase extends QueueCase {
     handled.addAll(batch.ids());
   }
 
-  /** The messages of the errors that the queue meets from now on. */
-  static List<String> errorsOf(DelayQueue queue) {
-    List<String> errors = new CopyOnWriteArrayList<>();
-    queue.addListener(
-        new QueueListener() {
-          @Override
-          public void error(Throwable error) {
-            errors.add(error.getMessage());
-          }
-        });
-    return errors;
-  }
-
   /** Starts a take, and returns when its first look is over. */
   Future<Batch> waitingTake(DelayQueue queue) {
     return parkedIn(WaitingRoom.class, queue::takeBatch);

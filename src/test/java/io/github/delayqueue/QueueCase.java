@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -166,6 +167,19 @@ abstract class QueueCase {
 
   static List<String> drainIds(DelayQueue queue) {
     return drain(queue).stream().map(Message::id).toList();
+  }
+
+  /** The messages of the errors that the queue meets from now on. */
+  static List<String> errorsOf(DelayQueue queue) {
+    List<String> errors = new CopyOnWriteArrayList<>();
+    queue.addListener(
+        new QueueListener() {
+          @Override
+          public void error(Throwable error) {
+            errors.add(error.getMessage());
+          }
+        });
+    return errors;
   }
 
   static ConditionFactory eventually() {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -144,14 +143,7 @@ class TakeOverTest extends QueueCase {
   @ValueSource(strings = {"meta", "payloads", "marks", "flight", "leases"})
   void aLostCompanionIsReportedAndStopsNoOtherId(String key) throws Exception {
     DelayQueue queue = queue();
-    List<String> errors = new CopyOnWriteArrayList<>();
-    queue.addListener(
-        new QueueListener() {
-          @Override
-          public void error(Throwable error) {
-            errors.add(error.getMessage());
-          }
-        });
+    List<String> errors = errorsOf(queue);
     queue.add(item("held", "v1"));
     claim(queue);
     queue.add(item("held", "follow-up"));

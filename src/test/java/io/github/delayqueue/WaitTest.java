@@ -95,6 +95,7 @@ class WaitTest extends Contract {
     assertThatIllegalStateException().isThrownBy(() -> queue.add("a")).withMessageContaining(name);
     assertThatIllegalStateException().isThrownBy(queue::pollBatch);
     assertThatIllegalStateException().isThrownBy(queue::size);
+    assertThatIllegalStateException().isThrownBy(queue.lock()::tryAcquire);
     assertThat(redis().exists(sortedSet())).isFalse();
   }
 
@@ -151,5 +152,16 @@ class WaitTest extends Contract {
     queue.addBatch(ids(5));
     assertThat(queue.takeBatch().size()).isEqualTo(3);
     assertThat(queue.pollBatch(Duration.ofMillis(50)).size()).isEqualTo(2);
+  }
+
+  @Test
+  void anInterruptEndsARedrivesWaitForTheLock() throws Exception {
+    DelayQueue queue = open(realTime().lockTimeout(HOUR).lockRetryInterval(HOUR));
+    closing(queue.lock().acquire());
+    asleepIn(queue.deadLetters()::redriveAll).interrupt();
+    assertThat(ending.get())
+        .isInstanceOf(DelayQueueException.class)
+        .asString()
+        .contains("interrupted");
   }
 }
