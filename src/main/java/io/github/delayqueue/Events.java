@@ -15,6 +15,7 @@ final class Events {
   private final Log listenerFailures = new Log();
   private final Log handlerFailures = new Log();
   private final Log redisFailures = new Log();
+  private final Log asyncFailures = new Log();
   private final Log lostLeases = new Log();
   private final Log reclaims = new Log();
   private final Log deaths = new Log();
@@ -69,6 +70,11 @@ final class Events {
   /** Logs a failure that no caller will see. The listeners have heard of it. */
   void ridingOut(DelayQueueException failure) {
     redisFailures.warn(failure.getMessage() + "; trying again");
+  }
+
+  /** Callers often drop the future, and then nothing else would say that adds are failing. */
+  void asyncAddsFailed(Throwable failure) {
+    asyncFailures.warn("addAsync failed: " + Log.escape(String.valueOf(failure.getMessage())));
   }
 
   void handlerFailed(Batch batch, Throwable failure) {

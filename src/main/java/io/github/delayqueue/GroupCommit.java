@@ -201,6 +201,9 @@ final class GroupCommit {
   }
 
   private void answerAsync(List<Add> group, byte[] results, @Nullable Throwable failure) {
+    if (failure != null) {
+      shards.events.asyncAddsFailed(failure);
+    }
     for (int i = 0; i < group.size(); i++) {
       Add add = group.get(i);
       if (add.async) {

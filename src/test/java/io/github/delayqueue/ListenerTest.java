@@ -73,10 +73,7 @@ class ListenerTest extends QueueCase {
 
   @Test
   void logsAreFewHoldNoPayloadAndEscapeIds() throws Exception {
-    ListAppender<ILoggingEvent> log = new ListAppender<>();
-    log.start();
-    ((Logger) Log.LOGGER).addAppender(log);
-    closing(() -> ((Logger) Log.LOGGER).detachAppender(log));
+    ListAppender<ILoggingEvent> log = captureLog();
     DelayQueue queue = open(realTime().retry(RetryPolicy.fixed(NOW)));
     queue.add(item("a\nERROR forged\u001b[0m", "secret"));
     queue
@@ -98,5 +95,28 @@ class ListenerTest extends QueueCase {
           .doesNotContain("\n", "secret");
       assertThat(ThrowableProxyUtil.asString(line.getThrowableProxy())).doesNotContain("secret");
     }
+  }
+
+  @Test
+  void aFailedAsyncAddIsLoggedAlthoughNobodyReadsItsFuture() {
+    ListAppender<ILoggingEvent> log = captureLog();
+    redis().set(name, "text");
+    DelayQueue queue = queue();
+    var unused = queue.addAsync(Item.of("a"));
+    queue.close();
+    assertThat(log.list)
+        .extracting(ILoggingEvent::getFormattedMessage)
+        .filteredOn(line -> line.contains(name))
+        .singleElement()
+        .asString()
+        .contains("addAsync failed", "WRONGTYPE");
+  }
+
+  private ListAppender<ILoggingEvent> captureLog() {
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    ((Logger) Log.LOGGER).addAppender(log);
+    closing(() -> ((Logger) Log.LOGGER).detachAppender(log));
+    return log;
   }
 }

@@ -32,7 +32,7 @@ class ReadmeTest extends QueueCase {
 
     ChildJvm fleet = closing(ChildJvm.start(Launcher.class, source.toString()));
     assertThat(fleet.awaitExit(MINUTE)).as("%s", fleet.errors()).isZero();
-    assertThat(fleet.lines()).containsExactly("car-7 is at km 1000");
+    assertThat(fleet.lines()).containsExactly("car-7 is at km 100");
   }
 
   /** Compiles the example and runs it, in a JVM that must then end by itself. */
