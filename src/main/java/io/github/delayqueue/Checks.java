@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * NullPointerException}; anything else is an {@link IllegalArgumentException}.
  */
 final class Checks {
-  static final int MAX_ID_BYTES = 1024;
+  private static final int MAX_ID_BYTES = 1024;
 
   /** The most ids in one Redis command: Lua cannot pass many more. */
   static final int MAX_IDS_A_COMMAND = 1000;
@@ -33,7 +33,7 @@ final class Checks {
   private static final Duration LONGEST_DELAY = Duration.ofMillis(MAX_SCORE / 2);
 
   /** About a century, which keeps every setting exact in microseconds too. */
-  static final Duration LONGEST_SETTING = Duration.ofDays(36_500);
+  private static final Duration LONGEST_SETTING = Duration.ofDays(36_500);
 
   private Checks() {}
 

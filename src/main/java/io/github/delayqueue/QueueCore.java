@@ -25,7 +25,7 @@ final class QueueCore {
 
   synchronized void remember(Worker worker) {
     if (closing) {
-      throw new IllegalStateException(shards.runner.subject + " is closed");
+      throw RedisErrors.closed(shards.runner.subject);
     }
     workers.add(worker);
   }
@@ -46,7 +46,7 @@ final class QueueCore {
     Deadline deadline = Deadline.afterMillis(SEND_AT_CLOSE_MILLIS);
     shards.shut();
     writer.close(deadline);
-    shards.rooms.stopListening(true, deadline);
+    shards.rooms.stopListening(deadline);
     shards.threads.close(deadline);
   }
 }

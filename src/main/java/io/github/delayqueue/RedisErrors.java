@@ -89,6 +89,10 @@ final class RedisErrors {
     return new IllegalStateException(failure.getMessage(), failure);
   }
 
+  static IllegalStateException closed(String subject) {
+    return new IllegalStateException(subject + " is closed");
+  }
+
   /** Whether prelude.lua found no stamp, or another. */
   static boolean isUnopened(DelayQueueException failure) {
     return failure.getCause() instanceof JedisDataException answer

@@ -177,7 +177,7 @@ public final class RedisLock {
 
     Optional<Handle> tryOnce() {
       if (closed.getCount() == 0) {
-        throw new IllegalStateException(runner.subject + " is closed");
+        throw RedisErrors.closed(runner.subject);
       }
       // Holding the other shards' locks while that node fails again would stall their consumers.
       if (unanswered > 0) {

@@ -145,7 +145,7 @@ final class Shards {
 
   void checkOpen() {
     if (isClosed()) {
-      throw new IllegalStateException(runner.subject + " is closed");
+      throw RedisErrors.closed(runner.subject);
     }
   }
 

@@ -53,9 +53,9 @@ final class WaitingRooms implements HintListener.Subscriber {
     }
   }
 
-  /** Gives up the subscription now, if nobody waits, and not a minute later. */
-  void stopListening(boolean evenIfOccupied, Deadline deadline) {
-    HintListener.remove(redis, this, () -> evenIfOccupied || !occupied, deadline);
+  /** Gives up the subscription now, not a minute later, if nobody waits or the queue is closed. */
+  void stopListening(Deadline deadline) {
+    HintListener.remove(redis, this, () -> shut || !occupied, deadline);
   }
 
   /** Ends every wait. A waiter that subscribes at this very moment is dropped again at once. */

@@ -75,7 +75,7 @@ public final class Worker implements AutoCloseable {
     }
     // A thread that was stuck in a read still counted as a waiter when close gave up the hints.
     if (closed) {
-      core.shards.rooms.stopListening(false, Deadline.afterMillis(0));
+      core.shards.rooms.stopListening(Deadline.afterMillis(0));
     }
   }
 
@@ -134,7 +134,7 @@ public final class Worker implements AutoCloseable {
     Threads.join(renewers, deadline);
     Threads.join(threads, deadline);
     closed = true;
-    core.shards.rooms.stopListening(false, deadline);
+    core.shards.rooms.stopListening(deadline);
     core.forget(this);
   }
 
