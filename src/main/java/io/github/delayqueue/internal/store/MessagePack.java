@@ -21,6 +21,17 @@ final class MessagePack {
     in = ByteBuffer.wrap(packed);
   }
 
+  /** A list that cmsgpack can read. A batch is far below its limit of 65,535 values. */
+  static byte[] pack(List<byte[]> strings) {
+    int size = 3;
+    for (byte[] string : strings) {
+      size += 5 + string.length;
+    }
+    ByteBuffer out = ByteBuffer.allocate(size).put((byte) 0xdc).putShort((short) strings.size());
+    strings.forEach(string -> out.put((byte) 0xdb).putInt(string.length).put(string));
+    return out.array();
+  }
+
   /** Returns null for Lua's nil and false. */
   @Nullable Object next() {
     int type = Byte.toUnsignedInt(in.get());

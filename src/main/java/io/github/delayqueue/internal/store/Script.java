@@ -14,16 +14,15 @@ public enum Script implements ScriptText.Owner {
       "stamp receipt add/turn clock due_time tally hint score mark flight note version size"
           + " add/arguments add/changes add/rules add/newer_reports"),
   ADD_FOR_REPLICAS(ADD, "stamp", "add/count_write"),
-  DEQUEUE(
-      Shared.DEQUEUE_KEYS + " LARGE",
-      Shared.DEQUEUE_STEPS
-          + " tally budget health size dequeue/sizes dequeue/upkeep dequeue/read_due dequeue/payloads"),
+  DEQUEUE(Shared.DEQUEUE_KEYS + " LARGE", Shared.CLAIM_STEPS + Shared.PENDING_STEPS),
+  /** The same without the steps that a poll never reaches. */
+  POLL(Shared.DEQUEUE_KEYS + " LARGE", Shared.POLL_STEPS + Shared.PENDING_STEPS, "dequeue"),
   DEQUEUE_WAITING(
       Shared.DEQUEUE_KEYS,
-      Shared.DEQUEUE_STEPS + " hint schedule unpark lease drop_waiting byte_order"),
+      Shared.CLAIM_STEPS + " dequeue/take hint schedule unpark lease drop_waiting byte_order"),
   ACK(
       "PENDING META FLIGHT LEASES NOTES CLAIMS VERSIONS FORGETTING RECEIPT ABSENT",
-      "stamp receipt when_full clock hint score schedule unpark claim health version"),
+      "stamp receipt clock hint score schedule unpark claim health version"),
   SETTLE(Shared.END_ATTEMPT_KEYS + " VERSIONS FORGETTING", Shared.END_ATTEMPT_STEPS + " version"),
   RECLAIM(Shared.END_ATTEMPT_KEYS, Shared.END_ATTEMPT_STEPS + " reclaim/take_back reclaim/sweep"),
   RENEW("META LEASES", "stamp when_full clock"),
@@ -65,9 +64,14 @@ public enum Script implements ScriptText.Owner {
     static final String DEQUEUE_KEYS =
         "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING CLAIMS VERSIONS FORGETTING LOCK"
             + " RECEIPT ABSENT";
-    static final String DEQUEUE_STEPS =
-        "stamp receipt when_full clock score mark flight note claim version token lock/value"
-            + " dequeue/request dequeue/gate dequeue/rate_limit dequeue/attempts dequeue/take";
+    static final String POLL_STEPS =
+        "stamp receipt when_full clock score mark note version token lock/value dequeue/request"
+            + " dequeue/gate dequeue/rate_limit dequeue/attempts";
+    static final String CLAIM_STEPS =
+        POLL_STEPS + " flight claim dequeue/probe dequeue/split dequeue/in_flight";
+    static final String PENDING_STEPS =
+        " tally budget health size dequeue/take dequeue/sizes dequeue/upkeep dequeue/read_due"
+            + " dequeue/payloads";
     static final String END_ATTEMPT_KEYS =
         "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING CLAIMS DEAD LETTERS DEATHS"
             + " RECEIPT ABSENT";
@@ -80,6 +84,10 @@ public enum Script implements ScriptText.Owner {
 
   Script(String keyNames, String steps) {
     text = new ScriptText(keyNames, steps, name().toLowerCase(Locale.ROOT));
+  }
+
+  Script(String keyNames, String steps, String ownFile) {
+    text = new ScriptText(keyNames, steps, ownFile);
   }
 
   /** Another script with one more step, which follows one of its shared steps. */

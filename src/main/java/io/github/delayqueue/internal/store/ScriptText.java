@@ -14,8 +14,8 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Lua script, joined from its files: protocol.lua, then its steps in order, and then its own
@@ -28,10 +28,14 @@ public final class ScriptText {
     ScriptText text();
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
+  private record Linked(byte[] source, byte[] sha) {}
+
   final List<Key> keys;
   private final List<String> files;
-  private final byte[] source;
-  private final byte[] sha;
+
+  /** Made at the first use, since a program runs few of the scripts. */
+  private volatile @Nullable Linked linked;
 
   /** The names of the keys and of the steps are separated by spaces. */
   public ScriptText(String keyNames, String steps, String ownFile) {
@@ -47,9 +51,6 @@ public final class ScriptText {
   private ScriptText(List<Key> keys, List<String> files) {
     this.keys = keys;
     this.files = files;
-    String keyNames = keys.stream().map(Key::name).collect(Collectors.joining(", "));
-    source = join("local " + keyNames + " = unpack(KEYS)\n", files);
-    sha = sha1(source);
   }
 
   ScriptText withStepAfter(String sharedStep, String step) {
@@ -59,16 +60,25 @@ public final class ScriptText {
   }
 
   public String source() {
-    return new String(source, UTF_8);
+    return new String(linked().source(), UTF_8);
   }
 
   ScriptCall call(List<byte[]> keyNames, Args args) {
-    return new ScriptCall(source, sha, keyNames, args.list);
+    return new ScriptCall(linked().source(), linked().sha(), keyNames, args.list);
   }
 
-  private static byte[] join(String head, List<String> files) {
+  private Linked linked() {
+    Linked known = linked;
+    if (known == null) {
+      byte[] source = Linker.link(join(files), keys).getBytes(UTF_8);
+      known = new Linked(source, sha1(source));
+      linked = known;
+    }
+    return known;
+  }
+
+  private static String join(List<String> files) {
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
-    joined.writeBytes(head.getBytes(UTF_8));
     for (String name : files) {
       try (InputStream file = ScriptText.class.getResourceAsStream("lua/" + name + ".lua")) {
         Objects.requireNonNull(file, name).transferTo(joined);
@@ -76,7 +86,7 @@ public final class ScriptText {
         throw new UncheckedIOException(e);
       }
     }
-    return joined.toByteArray();
+    return joined.toString(UTF_8);
   }
 
   private static byte[] sha1(byte[] source) {

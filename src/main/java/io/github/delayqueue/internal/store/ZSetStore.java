@@ -91,7 +91,8 @@ public final class ZSetStore {
 
   /** Only a poll uses {@code owed}: a claim whose reply is lost comes back by itself. */
   public DequeueResult dequeue(DequeueRequest request, Patience patience, OwedReply owed) {
-    Table reply = dequeue(Script.DEQUEUE, request, patience, owed);
+    Script script = request.mode() == DequeueRequest.Mode.POLL ? Script.POLL : Script.DEQUEUE;
+    Table reply = dequeue(script, request, patience, owed);
     if (reply.text("status").equals("waiting")) {
       reply = dequeue(Script.DEQUEUE_WAITING, request, patience, owed);
     }
@@ -147,7 +148,8 @@ public final class ZSetStore {
             args.add(batch.get(0).token())
                 .add(settings.rememberMillis)
                 .add(versions.toString())
-                .addIds(batch);
+                .add(batch.size())
+                .add(MessagePack.pack(batch.stream().map(Entry::rawId).toList()));
     return scripts.run(Script.ACK, encoding, patience).has("held");
   }
 

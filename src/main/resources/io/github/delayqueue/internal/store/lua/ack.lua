@@ -2,30 +2,41 @@
 -- ARGV[5]  the token
 -- ARGV[6]  for how many ms to remember versions, or 0
 -- ARGV[7]  if they are remembered, each id's version or nothing, followed by a comma
--- ARGV[8]  onwards: the ids
+-- ARGV[8]  how many ids there are
+-- ARGV[9]  the ids as a MessagePack list, so that they become Lua strings only if a step needs them
 -- Reply    held: whether the lease was still held
 
-if not endLease(ARGV[5]) then
+local token, count, unpacked = ARGV[5], ARGV[8] + 0, nil
+
+local function ids()
+  unpacked = unpacked or cmsgpack.unpack(ARGV[9])
+  return unpacked
+end
+
+-- This first write is a delete, so a full server lets the script go on.
+if call('ZREM', LEASES, token) == 0 then
   return reply({ held = false })
 end
-local count = #ARGV - 7
--- With one worker thread this lease is all that is in flight, and dropping the key is much cheaper.
+-- With one worker thread this lease is all that is in flight, and dropping the keys is much cheaper.
 if call('HLEN', FLIGHT) == count and call('EXISTS', LEASES) == 0 then
-  call('UNLINK', FLIGHT)
-elseif call('HDEL', FLIGHT, unpack(ARGV, 8)) < count then
-  lostKey = FLIGHT
+  call('UNLINK', FLIGHT, CLAIMS)
+else
+  dropClaim(token)
+  lostKey = call('HDEL', FLIGHT, unpack(ids())) < count and FLIGHT
 end
 if call('EXISTS', NOTES) == 1 then
-  call('HDEL', NOTES, unpack(ARGV, 8))
+  call('HDEL', NOTES, unpack(ids()))
 end
 if ARGV[6] ~= '0' then
   local versions = {}
   for version in string.gmatch(ARGV[7], '(%d*),') do
     versions[#versions + 1] = version
   end
-  remember({ unpack(ARGV, 8) }, versions, count, ARGV[6])
+  remember(ids(), versions, count, ARGV[6])
 end
 recordSuccess()
-unpark(ARGV, 8)
-hintScheduled()
+if anyIsParked() then
+  unpark(ids())
+  hintScheduled()
+end
 return recordedReply({ held = true })

@@ -63,7 +63,7 @@ return handOut(batch, call('HLEN', FLIGHT), function()
   end
   if mode == 'poll' then
     call('HDEL', FLIGHT, unpack(batch.ids))
-    unpark(batch.ids, 1)
+    unpark(batch.ids)
     hintScheduled()
   end
 end)

@@ -9,7 +9,7 @@ if call('HLEN', FLIGHT) == 0 then
   call('HDEL', META, 'sweep')
   local stranded = call('ZRANGE', PENDING, FIRST_PARKED, LAST_PARKED, 'BYSCORE', 'LIMIT', '0', '500')
   if #stranded > 0 then
-    unpark(stranded, 1)
+    unpark(stranded)
   end
   lostKey = leases + #stranded > 0 and FLIGHT
   hintScheduled()

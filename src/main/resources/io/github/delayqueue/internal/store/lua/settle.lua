@@ -73,7 +73,7 @@ local function settleLease(at)
     call('ZREM', LEASES, unpack(ownLeases))
   end
   if #ended > 0 then
-    unpark(ended, 1)
+    unpark(ended)
     call('HDEL', FLIGHT, unpack(ended))
   end
   if #ownLeases > 0 and (ARGV[at + 1] == 'whole' and not stillHeld or call('EXISTS', FLIGHT) == 0) then

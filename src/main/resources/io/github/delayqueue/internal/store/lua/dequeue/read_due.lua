@@ -23,11 +23,6 @@ local function readDue(head, most, inFlight)
   return { count = #rows / 2, rows = rows, ids = ids, firstRank = 0 }
 end
 
-local function readProbe(rank)
-  local rows = call('ZRANGE', PENDING, rank, rank, 'WITHSCORES')
-  return { count = 1, rows = rows, ids = { rows[1] }, firstRank = rank }
-end
-
 -- The positions of the ids that are in flight, or nil if none is. One command for all of them is
 -- quicker only while the payloads that it also reads are small.
 local function findFollowUps(ids)

@@ -26,10 +26,3 @@ local paused, sweep, bucketEmptyAt, failing = unpack(call('HMGET', META, 'paused
 local function waitFor(wait)
   return reply({ status = 'wait', micros = math.max(0, math.min(2 ^ 52, math.ceil(wait))) })
 end
-
--- Chooses a probe among all that is due. Returns whether it is in WAITING, and its rank there or in PENDING.
-local function placeProbe()
-  local waiting = call('ZCOUNT', WAITING, '-inf', digits(time - offset))
-  local rank = math.floor(probePlace * (waiting + call('ZCOUNT', PENDING, '-inf', digits(time - offset))))
-  return rank < waiting, rank < waiting and rank or rank - waiting
-end

@@ -15,7 +15,7 @@ local function needsReclaim(inFlight, firstExpiry)
   if inFlight > 0 then
     return sweep or not firstExpiry or firstExpiry <= time
   end
-  return sweep or firstExpiry or call('ZCOUNT', PENDING, FIRST_PARKED, LAST_PARKED) > 0
+  return sweep or firstExpiry or anyIsParked()
 end
 
 -- What is left beside an empty sorted set belongs to ids that a bare ZREM took.

@@ -25,7 +25,7 @@ local function takeBack(id, held)
   end
   reclaimed = reclaimed + 1
   if not waits then
-    unpark({ id }, 1)
+    unpark({ id })
     call('HDEL', FLIGHT, id)
   end
 end

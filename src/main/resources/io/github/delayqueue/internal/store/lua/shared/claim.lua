@@ -19,13 +19,17 @@ local function readClaim(token)
   return member and ids
 end
 
--- Ends a whole lease. Returns whether it was still there.
-local function endLease(token)
+local function dropClaim(token)
   if call('ZCOUNT', CLAIMS, token, token) > 0 then
     local rank = call('ZCOUNT', CLAIMS, '-inf', '(' .. token)
     call('ZREMRANGEBYRANK', CLAIMS, rank, rank)
   end
-  return call('ZREM', LEASES, token) == 1
+end
+
+-- Ends a whole lease.
+local function endLease(token)
+  dropClaim(token)
+  call('ZREM', LEASES, token)
 end
 
 -- The token of the oldest claim that still has its lease, and how many without one come before it.

@@ -4,6 +4,6 @@ local function dropWaiting(lease)
   if call('ZREM', LEASES, lease) == 1 then
     local _, id = splitLease(lease)
     call('HDEL', FLIGHT, id)
-    unpark({ id }, 1)
+    unpark({ id })
   end
 end

@@ -31,3 +31,8 @@ local function formatFlight(token, due, attempt, onFailure, version, payload)
   local head, tail = flightFrame(token, attempt, onFailure, version)
   return head .. due .. tail
 end
+
+-- The same value in more than 64 bytes, with zeros before its attempt.
+local function lengthenFlight(value)
+  return (string.gsub(value, '^%S+ %S+ ', '%0' .. string.rep('0', 48)))
+end

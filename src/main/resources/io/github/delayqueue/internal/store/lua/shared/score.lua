@@ -9,3 +9,7 @@ local function dueOf(score)
   end
   return score, false
 end
+
+local function anyIsParked()
+  return call('ZCOUNT', PENDING, FIRST_PARKED, LAST_PARKED) > 0
+end
