@@ -3,7 +3,6 @@ package io.github.delayqueue.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +70,10 @@ final class MessagePack {
     return bytes;
   }
 
-  private List<@Nullable Object> list(int length) {
-    List<@Nullable Object> list = new ArrayList<>(length);
+  private @Nullable Object[] list(int length) {
+    @Nullable Object[] list = new Object[length];
     for (int i = 0; i < length; i++) {
-      list.add(next());
+      list[i] = next();
     }
     return list;
   }

@@ -1,9 +1,5 @@
 package io.github.delayqueue.internal.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Reply(@Nullable Long hintMicros, @Nullable String lostKey, Table fields, int size) {
   static Reply unpack(byte[] packed) {
-    List<?> envelope = (List<?>) Objects.requireNonNull(new MessagePack(packed).next());
+    Table envelope = new Table(new MessagePack(packed).next());
     return new Reply(
-        (Long) envelope.get(1),
-        envelope.get(2) instanceof byte[] key ? new String(key, UTF_8) : null,
-        new Table(envelope.get(3)),
+        envelope.has(1) ? envelope.number(1) : null,
+        envelope.has(2) ? envelope.text(2) : null,
+        envelope.table(3),
         packed.length);
   }
 }

@@ -20,7 +20,7 @@ public final class Table {
 
   /** The length of a list. */
   public int size() {
-    return table instanceof List<?> list ? list.size() : 0;
+    return table instanceof Object[] list ? list.length : 0;
   }
 
   /** Whether the value is there and is not false, as Lua would ask. */
@@ -80,7 +80,7 @@ public final class Table {
 
   private @Nullable Object get(Object key) {
     if (key instanceof Integer position) {
-      return table instanceof List<?> list && position < list.size() ? list.get(position) : null;
+      return table instanceof Object[] list && position < list.length ? list[position] : null;
     }
     return table instanceof Map<?, ?> fields ? fields.get(key) : null;
   }

@@ -18,8 +18,9 @@ if call('ZREM', LEASES, token) == 0 then
   return reply({ held = false })
 end
 -- With one worker thread this lease is all that is in flight, and dropping the keys is much cheaper.
+-- They hold one batch, so UNLINK would spend more on waking its thread than it saves.
 if call('HLEN', FLIGHT) == count and call('EXISTS', LEASES) == 0 then
-  call('UNLINK', FLIGHT, CLAIMS)
+  call('DEL', FLIGHT, CLAIMS)
 else
   dropClaim(token)
   lostKey = call('HDEL', FLIGHT, unpack(ids())) < count and FLIGHT
