@@ -708,8 +708,7 @@ public final class DelayQueue implements AutoCloseable {
     }
 
     /**
-     * Sets the maximum number of ids in one write to Redis. A write is also limited to 1 MiB and to
-     * 990 ids.
+     * Sets the maximum number of ids in one write to Redis. A write is also limited to 1 MiB.
      *
      * @param writeBatchSize 1 to 1,000; the default is 500
      * @return this builder

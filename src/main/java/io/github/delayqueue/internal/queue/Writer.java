@@ -29,9 +29,6 @@ public final class Writer {
   /** The id and payload bytes in one write, unless a single addition is larger. */
   private static final int MAX_WRITE_BYTES = 1 << 20;
 
-  /** An add takes up to four arguments, and one hosted service allows 3,999 in a request. */
-  private static final int MAX_ADDS_PER_WRITE = 990;
-
   /** Even with no time left, a flush gives the adds before it a moment to reach Redis. */
   private static final long LEAST_WAIT_MILLIS = 250;
 
@@ -60,7 +57,7 @@ public final class Writer {
     this.events = events;
     this.lifetime = lifetime;
     defaultDelay = new DueTime(settings.delayMillis, DueTime.Kind.QUEUE_DELAY);
-    writes = new Chunks(Math.min(settings.writeBatchSize, MAX_ADDS_PER_WRITE), MAX_WRITE_BYTES);
+    writes = new Chunks(settings.writeBatchSize, MAX_WRITE_BYTES);
     for (int shard = 0; shard < shards.count(); shard++) {
       writers.add(new ShardWriter(shards.get(shard), writes, settings, events, threads, lifetime));
     }

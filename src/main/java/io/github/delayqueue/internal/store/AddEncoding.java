@@ -16,6 +16,12 @@ final class AddEncoding {
   private static final int IS_REPEATED = 8;
   private static final int VERSION_DIGITS = 19;
 
+  /**
+   * Packing saves time for each value, but copies every byte again on both sides. Few larger values
+   * fit in a write, so it stays under the 3,999 arguments that one hosted service allows.
+   */
+  private static final int MAX_MEAN_PACKED_BYTES = 1024;
+
   private AddEncoding() {}
 
   static Script scriptFor(List<Addition> adds, Settings settings) {
@@ -35,7 +41,7 @@ final class AddEncoding {
 
   static void plain(List<Addition> adds, AddResults wanted, Args args) {
     args.add(timeOf(adds.get(0))).add(wanted == AddResults.EACH && adds.size() > 1 ? "each" : "");
-    adds.forEach(add -> args.add(add.id()));
+    args.addPacked(new Args().addEach(adds, Addition::id));
   }
 
   static void general(List<Addition> adds, Settings settings, Args args) {
@@ -45,23 +51,28 @@ final class AddEncoding {
         .add(repeat.longestWaitMillis() == 0 ? "" : Long.toString(repeat.longestWaitMillis()))
         .add(settings.rememberMillis > 0)
         .add(shape);
-    adds.forEach(add -> args.add(add.id()));
+    Args values = new Args().addEach(adds, Addition::id);
     for (int i = 0; i < shape.length; i++) {
       Addition add = adds.get(i);
       int flags = 0;
       if (i == 0 || !timeOf(add).equals(adds.get(i - 1).time())) {
         flags += HAS_TIME;
-        args.add(timeOf(add));
+        values.add(timeOf(add));
       }
       if (add.payload() != null) {
         flags += HAS_PAYLOAD;
-        args.add(add.payload());
+        values.add(add.payload());
       }
       if (add.version() != Addition.NO_VERSION) {
         flags += HAS_VERSION;
-        args.add(markOf(add.version()));
+        values.add(markOf(add.version()));
       }
       shape[i] = (byte) flags;
+    }
+    if (values.bytes() <= (long) MAX_MEAN_PACKED_BYTES * values.list.size()) {
+      args.addPacked(values);
+    } else {
+      args.add("").addAll(values.list);
     }
     if (adds.size() > 1 && adds.stream().anyMatch(add -> add.version() != Addition.NO_VERSION)) {
       flagRepeatedIds(adds, shape);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.delayqueue.internal.base.DueTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The arguments of a script. */
 public final class Args {
@@ -49,7 +50,24 @@ public final class Args {
   }
 
   Args addIds(List<Entry> entries) {
-    entries.forEach(entry -> add(entry.rawId()));
+    return addEach(entries, Entry::rawId);
+  }
+
+  <T> Args addEach(List<T> values, Function<T, byte[]> bytesOf) {
+    values.forEach(value -> add(bytesOf.apply(value)));
     return this;
+  }
+
+  /** Adds many values as one argument, which a script unpacks faster than Redis reads them. */
+  Args addPacked(Args values) {
+    return add(MessagePack.pack(values.list));
+  }
+
+  long bytes() {
+    long bytes = 0;
+    for (byte[] value : list) {
+      bytes += value.length;
+    }
+    return bytes;
   }
 }

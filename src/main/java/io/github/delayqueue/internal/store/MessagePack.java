@@ -20,13 +20,13 @@ final class MessagePack {
     in = ByteBuffer.wrap(packed);
   }
 
-  /** A list that cmsgpack can read. A batch is far below its limit of 65,535 values. */
+  /** The strings in a row, for cmsgpack.unpack. Lua's stack holds fewer than 8,000 of them. */
   static byte[] pack(List<byte[]> strings) {
-    int size = 3;
+    int size = 0;
     for (byte[] string : strings) {
       size += 5 + string.length;
     }
-    ByteBuffer out = ByteBuffer.allocate(size).put((byte) 0xdc).putShort((short) strings.size());
+    ByteBuffer out = ByteBuffer.allocate(size);
     strings.forEach(string -> out.put((byte) 0xdb).putInt(string.length).put(string));
     return out.array();
   }

@@ -8,7 +8,7 @@ public enum Script implements ScriptText.Owner {
   OPEN("PENDING META PAYLOADS MARKS", ""),
   ADD_PLAIN(
       "PENDING META PAYLOADS MARKS FLIGHT NOTES TURN",
-      "add/lone_repeat stamp add/turn clock due_time tally hint note"),
+      "add/given_ids add/lone_repeat stamp add/turn clock due_time tally hint note"),
   ADD(
       "PENDING META PAYLOADS MARKS FLIGHT NOTES LARGE VERSIONS FORGETTING RECEIPT TURN",
       "stamp receipt add/turn clock due_time tally hint score mark flight note version size"

@@ -149,7 +149,7 @@ public final class ZSetStore {
                 .add(settings.rememberMillis)
                 .add(versions.toString())
                 .add(batch.size())
-                .add(MessagePack.pack(batch.stream().map(Entry::rawId).toList()));
+                .addPacked(new Args().addIds(batch));
     return scripts.run(Script.ACK, encoding, patience).has("held");
   }
 

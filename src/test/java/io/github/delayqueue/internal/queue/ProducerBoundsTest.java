@@ -177,12 +177,16 @@ class ProducerBoundsTest extends OwnServerCase {
     assertThat(handled).hasSize(2001);
   }
 
-  @Test
-  void noRequestHas3999Arguments() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 1000, 4200})
+  void noRequestHas3999Arguments(int payloadBytes) {
     DelayQueue queue = open(stepped().writeBatchSize(1000));
     List<Item> items = new ArrayList<>();
     for (String id : anyIds(3000)) {
-      items.add(item(id, "x").withVersion(items.size()).at(START.plusMillis(items.size())));
+      items.add(
+          item(id, "x".repeat(payloadBytes))
+              .withVersion(items.size())
+              .at(START.plusMillis(items.size())));
     }
     administer(admin -> admin.configSet("slowlog-log-slower-than", "0"));
     administer(admin -> admin.configSet("slowlog-max-len", "100000"));

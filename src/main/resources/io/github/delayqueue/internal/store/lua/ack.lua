@@ -3,13 +3,13 @@
 -- ARGV[6]  for how many ms to remember versions, or 0
 -- ARGV[7]  if they are remembered, each id's version or nothing, followed by a comma
 -- ARGV[8]  how many ids there are
--- ARGV[9]  the ids as a MessagePack list, so that they become Lua strings only if a step needs them
+-- ARGV[9]  the ids, packed, so that they become Lua strings only if a step needs them
 -- Reply    held: whether the lease was still held
 
 local token, count, unpacked = ARGV[5], ARGV[8] + 0, nil
 
 local function ids()
-  unpacked = unpacked or cmsgpack.unpack(ARGV[9])
+  unpacked = unpacked or { cmsgpack.unpack(ARGV[9]) }
   return unpacked
 end
 

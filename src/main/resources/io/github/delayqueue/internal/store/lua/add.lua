@@ -6,20 +6,20 @@
 -- ARGV[9]  the shape: one byte per id, the sum of 1 if a time follows (else the last one holds), 2 if
 --          a payload follows, 4 if a version follows, and 8 if the call has versions and names the id
 --          more than once. due_time.lua describes a time. A version comes as a mark that holds nothing else
--- ARGV[10] onwards: the ids, and then what follows for each
+-- ARGV[10] the ids, and then what follows for each, packed. If it is empty, they are the next arguments
 -- Reply    results: one character per id, 1 if it became pending, 2 if its version is stale, and else 0.
 --          They stop short, and the rest must be sent again, if reading FLIGHT used up the byte budget
 --          early: nothing was done, because the write before this one is not complete
 
 local storedMarks = markCount > 0 and (movesDueTime or hasVersions)
-  and call('HMGET', MARKS, unpack(argv, IDS + 1, IDS + count))
+  and call('HMGET', MARKS, unpack(values, 1, count))
 
 -- Each id's byte of the shape, until its result replaces it.
 local results = { byte(shape, 1, count) }
 -- The adds that remain, or nil for all.
 local others = count > 1 and storedMarks and not movesDueTime and takeNewerReports(results, storedMarks)
 
-local scores = others and scoresOf(others) or call('ZMSCORE', PENDING, unpack(argv, IDS + 1, IDS + count))
+local scores = others and scoresOf(others) or call('ZMSCORE', PENDING, unpack(values, 1, count))
 local newIds = {}
 
 local function add(i, id, time, payload, version)
@@ -65,10 +65,10 @@ for k = 1, others and #others or count do
   -- Most adds of a busy queue without versions bring a pending id a new payload and nothing else.
   if results[i] == ONLY_A_PAYLOAD and scores[i] and not movesDueTime then
     position = position + 1
-    setPayload(argv[IDS + i], argv[position])
+    setPayload(values[i], values[position])
     results[i] = '0'
   else
-    results[i] = add(i, argv[IDS + i], readAdd(results[i]))
+    results[i] = add(i, values[i], readAdd(results[i]))
     if flightBytes > BYTE_BUDGET then
       count, taken = i, others and others[k].takenBefore or 0
       break

@@ -3,20 +3,19 @@
 -- ARGV[5]  the turn, as turn.lua reads it
 -- ARGV[6]  the time, as due_time.lua reads it
 -- ARGV[7]  'each' for each id's own result; otherwise only their count is right
--- ARGV[8]  onwards: the ids
+-- ARGV[8]  the ids, packed
 -- Reply    results: one character per id, 1 if it became pending and else 0
 --          early: nothing was done, because the write before this one is not complete
 
-local ids, first, count, results = ARGV, 8, #ARGV - 7
+local ids, count, results = given, #given, nil
 
 local mayAddFollowUps = not isQueueDelay(ARGV[6]) and call('HLEN', FLIGHT) > 0
 
 if ARGV[7] == 'each' or mayAddFollowUps or payloadCount + markCount > 0 then
-  local scores = call('ZMSCORE', PENDING, unpack(ARGV, 8))
+  local scores = call('ZMSCORE', PENDING, unpack(given))
   local seen = {}
-  ids, first, count = {}, 1, 0
-  for i = 1, #scores do
-    local id = ARGV[7 + i]
+  ids, count = {}, 0
+  for i, id in ipairs(given) do
     if scores[i] or seen[id] then
       scores[i] = '0'
     else
@@ -33,9 +32,9 @@ end
 
 local due = timeOf(ARGV[6])
 -- A constructor sizes the table once, where the loop would grow it a dozen times.
-local members = { unpack(ARGV, 1, 2 * count) }
+local members = { unpack(ids, 1, 2 * count) }
 for i = 1, count do
-  members[2 * i - 1], members[2 * i] = due, ids[first + i - 1]
+  members[2 * i - 1], members[2 * i] = due, ids[i]
 end
 local added = call('ZADD', PENDING, 'NX', unpack(members, 1, 2 * count))
 

@@ -1,16 +1,16 @@
 -- Reads the arguments that add.lua describes.
 
-local argv, byte = ARGV, string.byte
-local rule, longestWait, remembers, shape = argv[6], argv[7], argv[8] == '1', argv[9]
-local count, hasVersions = #shape, string.find(shape, '[\4-\7\12-\15]')
--- The i-th id is argv[IDS + i].
-local IDS, ONLY_A_PAYLOAD, PAYLOAD_AND_VERSION, COMMA = 9, 2, 6, 44
-local position, lastTime = IDS + count, nil
+local rule, longestWait, remembers, shape = ARGV[6], ARGV[7], ARGV[8] == '1', ARGV[9]
+local values = ARGV[10] == '' and { unpack(ARGV, 11) } or { cmsgpack.unpack(ARGV[10]) }
+local byte, count, hasVersions = string.byte, #shape, string.find(shape, '[\4-\7\12-\15]')
+local ONLY_A_PAYLOAD, PAYLOAD_AND_VERSION, COMMA = 2, 6, 44
+-- The i-th id is values[i], and readAdd reads what comes after the ids.
+local position, lastTime = count, nil
 
 -- A table with room for two values per add. A constructor sizes it once, where a loop would grow it a
 -- dozen times.
 local function sizedForAll()
-  return { unpack(argv, 1, 2 * count) }
+  return { unpack(values, 1, 2 * count) }
 end
 
 local function versionIn(mark)
@@ -22,15 +22,15 @@ local function readAdd(flags)
   local payload, version
   if flags % 2 == 1 then
     position = position + 1
-    lastTime = argv[position]
+    lastTime = values[position]
   end
   if flags % 4 >= 2 then
     position = position + 1
-    payload = argv[position]
+    payload = values[position]
   end
   if flags % 8 >= 4 then
     position = position + 1
-    version = versionIn(argv[position])
+    version = versionIn(values[position])
   end
   return lastTime, payload, version
 end

@@ -24,14 +24,14 @@ local function takeNewerReports(results, storedMarks)
   for i = 1, count do
     local flags, old, before = results[i], storedMarks[i], at
     if flags ~= PAYLOAD_AND_VERSION and flags % 2 == 1 then
-      at, time, flags = at + 1, argv[at + 1], flags - 1
+      at, time, flags = at + 1, values[at + 1], flags - 1
     end
-    local payload, new = argv[at + 1], argv[at + 2]
+    local payload, new = values[at + 1], values[at + 2]
     if flags == PAYLOAD_AND_VERSION
       -- The old mark has the same form as the new one, and a lower version.
       and old and #old == #new and old < new and byte(old) == COMMA
       and #payload <= longest and not (remembered and remembered[i] and versionIn(new) < remembered[i]) then
-      local id = argv[IDS + i]
+      local id = values[i]
       payloads[size + 1], marks[size + 1], members[size + 1] = id, id, PROBE
       payloads[size + 2], marks[size + 2], members[size + 2] = payload, new, id
       size, at, results[i] = size + 2, at + 2, '0'
@@ -53,7 +53,7 @@ end
 local function scoresOf(others)
   local ids, scores = {}, {}
   for k, other in ipairs(others) do
-    ids[k] = argv[IDS + other.index]
+    ids[k] = values[other.index]
   end
   for k, score in ipairs(#ids > 0 and call('ZMSCORE', PENDING, unpack(ids)) or {}) do
     scores[others[k].index] = score

@@ -2,7 +2,7 @@
 
 local movesDueTime = rule ~= 'first'
 
-local remembered = remembers and hasVersions and call('HMGET', VERSIONS, unpack(argv, IDS + 1, IDS + count))
+local remembered = remembers and hasVersions and call('HMGET', VERSIONS, unpack(values, 1, count))
 local flightBytes = 0
 
 -- Whether the i-th add has a lower version than its id has. With versions remembered, it is also stale
