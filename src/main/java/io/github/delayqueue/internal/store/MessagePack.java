@@ -10,8 +10,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads what Lua's cmsgpack makes of strings, integers, booleans and tables. A packed reply is one
- * string, which Redis sends faster than a list and which a receipt can keep as it is.
+ * Packs strings for Lua's cmsgpack, and reads what it makes of strings, integers, booleans and
+ * tables. A packed reply is one string, which Redis sends faster than a list and which a receipt
+ * can keep as it is.
  */
 final class MessagePack {
   private final ByteBuffer in;

@@ -3,7 +3,7 @@ package io.github.delayqueue.internal.store;
 import java.util.Locale;
 
 /** The library's Lua scripts, each with its keys and its steps. */
-@SuppressWarnings("ImmutableEnumChecker") // A ScriptText never changes.
+@SuppressWarnings("ImmutableEnumChecker") // A ScriptText only caches its text.
 public enum Script implements ScriptText.Owner {
   OPEN("PENDING META PAYLOADS MARKS", ""),
   ADD_PLAIN(
