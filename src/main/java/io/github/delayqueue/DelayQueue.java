@@ -587,7 +587,8 @@ public final class DelayQueue implements AutoCloseable {
   /**
    * Closes the queue. First it closes the workers that still run, which may take up to 30 seconds.
    * Then it ends every wait, sends the adds that were accepted, and stops the queue's threads. That
-   * may take up to 10 more seconds, after which unsent adds fail.
+   * may take up to 10 more seconds, after which unsent adds fail. With a {@linkplain
+   * Builder#mergeWindow merge window}, those 10 seconds count from the last write that Redis took.
    *
    * <p>An interrupt does not stop the sending. If a callback hangs, this method stops waiting for
    * it after two seconds. The Jedis client stays open, so close it after the queue.

@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 public final class Deadline {
   public static final Deadline NONE = new Deadline(Long.MAX_VALUE);
 
-  private final long start = System.nanoTime();
+  private volatile long start = System.nanoTime();
   private final long nanos;
 
   private Deadline(long nanos) {
@@ -30,6 +30,11 @@ public final class Deadline {
 
   public boolean passed() {
     return remainingNanos() <= 0;
+  }
+
+  /** Gives the whole time again, from now, to all who wait for this deadline. */
+  public void restart() {
+    start = System.nanoTime();
   }
 
   /** This deadline, or the one in {@code millis} if that comes sooner. */

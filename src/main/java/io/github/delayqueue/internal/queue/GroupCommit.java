@@ -163,6 +163,7 @@ final class GroupCommit {
   private long lastUnawaited;
 
   private volatile @Nullable Outage outage;
+  private volatile @Nullable Deadline restartedByWrites;
 
   GroupCommit(
       ZSetStore store,
@@ -222,6 +223,11 @@ final class GroupCommit {
 
   Accepted accepted() {
     return new Accepted();
+  }
+
+  /** From now on, each write that succeeds restarts the deadline. */
+  void restartOnEachWrite(Deadline deadline) {
+    restartedByWrites = deadline;
   }
 
   /** Once the queue refuses new adds, waits for the accepted ones, and fails those left unsent. */
@@ -329,6 +335,10 @@ final class GroupCommit {
     } else {
       // Only blocking adds gain by more room.
       wireLimit.succeeded(startNanos, endNanos, answered >= lastUnawaited ? fifo.size() : 0);
+      Deadline deadline = restartedByWrites;
+      if (deadline != null) {
+        deadline.restart();
+      }
     }
     Outage last = outage;
     // Answers keep their order, so the FIFO's adds fail only after the groups before them.

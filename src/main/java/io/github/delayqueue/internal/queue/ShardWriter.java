@@ -110,9 +110,13 @@ final class ShardWriter {
     return commit.accepted();
   }
 
-  /** Once the queue refuses new adds, starts to send all that wait. */
-  void beginClose() {
+  /**
+   * Once the queue refuses new adds, starts to send all that wait. A window can hold more than
+   * Redis takes in any fixed time, so its deadline counts from the last write.
+   */
+  void beginClose(Deadline deadline) {
     if (window != null) {
+      commit.restartOnEachWrite(deadline);
       window.close();
     }
   }

@@ -156,7 +156,7 @@ public final class Writer {
   }
 
   public void close(Deadline deadline) {
-    writers.forEach(ShardWriter::beginClose);
+    writers.forEach(writer -> writer.beginClose(deadline));
     writers.forEach(writer -> writer.finishClose(deadline));
   }
 
