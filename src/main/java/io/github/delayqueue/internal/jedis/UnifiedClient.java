@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.jedis;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -125,7 +126,10 @@ final class UnifiedClient implements Client {
   }
 
   private static List<Server<?>> serversOf(List<Pool<Connection>> pools) {
-    return pools.stream().<Server<?>>map(UnifiedClient::server).toList();
+    // Every call comes here, and a stream would slow a lone add down.
+    List<Server<?>> servers = new ArrayList<>(pools.size());
+    pools.forEach(pool -> servers.add(server(pool)));
+    return servers;
   }
 
   private static Server<Connection> server(Pool<Connection> pool) {

@@ -86,7 +86,8 @@ public final class ZSetStore {
         script == Script.ADD_PLAIN
             ? args -> AddEncoding.plain(adds, wanted, args)
             : args -> AddEncoding.general(adds, settings, args);
-    return scripts.runInTurn(script, encoding, turn).bytes("results");
+    byte[] results = scripts.runInTurn(script, encoding, turn).bytesOrNull("results");
+    return results == null ? new byte[] {'0'} : results;
   }
 
   /** Only a poll uses {@code owed}: a claim whose reply is lost comes back by itself. */

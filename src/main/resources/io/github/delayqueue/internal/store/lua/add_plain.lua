@@ -4,7 +4,8 @@
 -- ARGV[6]  the time, as due_time.lua reads it
 -- ARGV[7]  'each' for each id's own result; otherwise only their count is right
 -- ARGV[8]  the ids, packed
--- Reply    results: one character per id, 1 if it became pending and else 0
+-- Reply    results: one character per id, 1 if it became pending and else 0. A lone add of a
+--          pending id has no results
 --          early: nothing was done, because the write before this one is not complete
 
 local ids, count, results = given, #given, nil
