@@ -589,6 +589,7 @@ public final class DelayQueue implements AutoCloseable {
    * Then it ends every wait, sends the adds that were accepted, and stops the queue's threads. That
    * may take up to 10 more seconds, after which unsent adds fail. With a {@linkplain
    * Builder#mergeWindow merge window}, those 10 seconds count from the last write that Redis took.
+   * The unsent adds fail sooner if a write finds Redis down.
    *
    * <p>An interrupt does not stop the sending. If a callback hangs, this method stops waiting for
    * it after two seconds. The Jedis client stays open, so close it after the queue.

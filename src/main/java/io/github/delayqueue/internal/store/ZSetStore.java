@@ -86,8 +86,9 @@ public final class ZSetStore {
         script == Script.ADD_PLAIN
             ? args -> AddEncoding.plain(adds, wanted, args)
             : args -> AddEncoding.general(adds, settings, args);
-    byte[] results = scripts.runInTurn(script, encoding, turn).bytesOrNull("results");
-    return results == null ? new byte[] {'0'} : results;
+    Table reply = scripts.runInTurn(script, encoding, turn);
+    boolean isLoneRepeat = script == Script.ADD_PLAIN && adds.size() == 1 && !reply.has("results");
+    return isLoneRepeat ? new byte[] {'0'} : reply.bytes("results");
   }
 
   /** Only a poll uses {@code owed}: a claim whose reply is lost comes back by itself. */

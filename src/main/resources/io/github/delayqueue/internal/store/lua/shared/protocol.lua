@@ -9,7 +9,8 @@
 -- and the name of a key that has lost data.
 local hint, lostKey = false, false
 
--- The reply of every script. Its last file lists the names of the fields.
+-- The reply of every script. Its last file lists the names of the fields. An empty list is a reply
+-- with nothing to say.
 local function reply(fields)
   return cmsgpack.pack({ ARGV[4], hint, lostKey, fields })
 end
