@@ -1,6 +1,8 @@
 package io.github.delayqueue.bench;
 
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What one workload runs on. Its clients end with it, so that they cannot disturb the next. */
 final class Rig implements AutoCloseable {
+  /** The JIT compiler counts as quiet when it works for at most this share of the time. */
+  private static final double QUIET_SHARE = 0.05;
+
+  private static final int MOST_WARM_UP_SPANS = 15;
+
   final Server server;
   final Options options;
   final Lineup lineup;
@@ -37,15 +44,41 @@ final class Rig implements AutoCloseable {
     return new Rig(server, options, lineup, new Link(server.address()));
   }
 
-  /** Warms each contender up for a time, and then measures every round. */
+  /** Warms the contenders up, each for a time and then together, and measures every round. */
   List<Series> race(int warmUpMillis, Contender... contenders) throws Exception {
     for (Contender contender : contenders) {
-      long end = System.nanoTime() + options.millis(warmUpMillis).toNanos();
-      while (!contender.once() && System.nanoTime() < end) {
+      takeTurns(warmUpMillis, contender);
+    }
+    awaitQuietCompiler(warmUpMillis, contenders);
+    return rounds(options.rounds(), contenders);
+  }
+
+  /**
+   * Beside many busy threads the JIT compiler gets little CPU time and falls behind. Until it has
+   * caught up, it takes a core from whichever contender has its turn.
+   */
+  private void awaitQuietCompiler(int spanMillis, Contender... contenders) throws Exception {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    for (int span = 0; span < MOST_WARM_UP_SPANS; span++) {
+      long compiledMillis = compiler.getTotalCompilationTime();
+      long start = System.nanoTime();
+      takeTurns(spanMillis, contenders);
+      double millis = (System.nanoTime() - start) / 1e6;
+      if (compiler.getTotalCompilationTime() - compiledMillis <= QUIET_SHARE * millis) {
+        return;
+      }
+    }
+  }
+
+  /** Runs whole rounds, unmeasured, until the time is up. */
+  private void takeTurns(int millis, Contender... contenders) throws Exception {
+    List<Contender> repeated = Arrays.stream(contenders).filter(each -> !each.once()).toList();
+    long end = System.nanoTime() + options.millis(millis).toNanos();
+    while (!repeated.isEmpty() && System.nanoTime() < end) {
+      for (Contender contender : repeated) {
         contender.turn().call();
       }
     }
-    return rounds(options.rounds(), contenders);
   }
 
   /** Gives each contender a turn in each round. Another goes first each time. */
