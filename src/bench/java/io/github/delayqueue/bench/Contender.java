@@ -21,6 +21,14 @@ record Contender(String name, String does, Callable<Sample> turn, boolean once) 
     this(name, does, turn, false);
   }
 
+  Sample takeTurn() {
+    try {
+      return turn.call();
+    } catch (Exception e) {
+      throw new IllegalStateException("A turn of " + name + " failed", e);
+    }
+  }
+
   Contender firstRoundOnly() {
     return new Contender(name, does + "; first round only", turn, true);
   }

@@ -33,6 +33,8 @@ final class Lateness {
   /** Each contender's microseconds of lateness, over all rounds. */
   private final Map<String, Histogram> totals = new LinkedHashMap<>();
 
+  private int turns;
+
   Lateness(Rig rig) {
     this.rig = rig;
   }
@@ -88,14 +90,15 @@ final class Lateness {
   private Histogram remote(ChildJvm adder, TimedQueue.Kind kind, Schedule schedule)
       throws InterruptedException {
     rig.server.flush();
+    int turn = ++turns;
     Histogram late = histogram();
     try (Consumers consumers =
         new Consumers(
-            Schedule.open(kind, rig.clients),
+            Schedule.open(kind, turn, rig.clients),
             1,
             ids -> ids.forEach(id -> arrived(late, RemoteAdder.dueAt(id))))) {
       Thread.sleep(SETTLE_MILLIS);
-      adder.send(RemoteAdder.order(kind, schedule));
+      adder.send(RemoteAdder.order(kind, turn, schedule));
       consumers.await(schedule.ids());
     }
     adder.send("end");

@@ -14,8 +14,9 @@ public final class RemoteAdder {
 
   private RemoteAdder() {}
 
-  static String order(TimedQueue.Kind kind, Schedule schedule) {
-    return text("%s %d %d %d", kind, schedule.ids(), schedule.gapMicros(), schedule.aheadMillis());
+  static String order(TimedQueue.Kind kind, int turn, Schedule schedule) {
+    return text(
+        "%s %d %d %d %d", kind, turn, schedule.ids(), schedule.gapMicros(), schedule.aheadMillis());
   }
 
   static long dueAt(String id) {
@@ -28,7 +29,8 @@ public final class RemoteAdder {
     AtomicLong serial = new AtomicLong();
     try (Clients clients = new Clients(HostAndPort.from(args[0]))) {
       while (in.hasNext()) {
-        List<TimedQueue> queues = Schedule.open(TimedQueue.Kind.valueOf(in.next()), clients);
+        List<TimedQueue> queues =
+            Schedule.open(TimedQueue.Kind.valueOf(in.next()), in.nextInt(), clients);
         new Schedule(in.nextInt(), in.nextInt(), in.nextInt())
             .play(
                 (queue, dueAt) ->

@@ -45,7 +45,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** Warms the contenders up, each for a time and then together, and measures every round. */
-  List<Series> race(int warmUpMillis, Contender... contenders) throws Exception {
+  List<Series> race(int warmUpMillis, Contender... contenders) {
     for (Contender contender : contenders) {
       takeTurns(warmUpMillis, contender);
     }
@@ -57,7 +57,7 @@ final class Rig implements AutoCloseable {
    * Beside many busy threads the JIT compiler gets little CPU time and falls behind. Until it has
    * caught up, it takes a core from whichever contender has its turn.
    */
-  private void awaitQuietCompiler(int spanMillis, Contender... contenders) throws Exception {
+  private void awaitQuietCompiler(int spanMillis, Contender... contenders) {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
     for (int span = 0; span < MOST_WARM_UP_SPANS; span++) {
       long compiledMillis = compiler.getTotalCompilationTime();
@@ -71,18 +71,18 @@ final class Rig implements AutoCloseable {
   }
 
   /** Runs whole rounds, unmeasured, until the time is up. */
-  private void takeTurns(int millis, Contender... contenders) throws Exception {
+  private void takeTurns(int millis, Contender... contenders) {
     List<Contender> repeated = Arrays.stream(contenders).filter(each -> !each.once()).toList();
     long end = System.nanoTime() + options.millis(millis).toNanos();
     while (!repeated.isEmpty() && System.nanoTime() < end) {
       for (Contender contender : repeated) {
-        contender.turn().call();
+        contender.takeTurn();
       }
     }
   }
 
   /** Gives each contender a turn in each round. Another goes first each time. */
-  List<Series> rounds(int rounds, Contender... contenders) throws Exception {
+  List<Series> rounds(int rounds, Contender... contenders) {
     List<Series> all =
         Arrays.stream(contenders)
             .map(contender -> new Series(contender.name(), contender.does(), new ArrayList<>()))
@@ -91,7 +91,7 @@ final class Rig implements AutoCloseable {
       for (int place = 0; place < contenders.length; place++) {
         int next = (round + place) % contenders.length;
         if (round == 0 || !contenders[next].once()) {
-          all.get(next).samples().add(contenders[next].turn().call());
+          all.get(next).samples().add(contenders[next].takeTurn());
         }
       }
     }

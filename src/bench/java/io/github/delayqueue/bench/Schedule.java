@@ -17,8 +17,11 @@ record Schedule(int ids, int gapMicros, int aheadMillis) {
     void add(int queue, long dueAt);
   }
 
-  static List<TimedQueue> open(TimedQueue.Kind kind, Clients clients) {
-    return IntStream.range(0, QUEUES).mapToObj(i -> kind.open(clients, KEY + i)).toList();
+  /** Each turn has its own queues, so that no read or subscription of the last can reach them. */
+  static List<TimedQueue> open(TimedQueue.Kind kind, int turn, Clients clients) {
+    return IntStream.range(0, QUEUES)
+        .mapToObj(i -> kind.open(clients, KEY + turn + "-" + i))
+        .toList();
   }
 
   void play(Adder adder) {
