@@ -6,7 +6,7 @@
 
   <groupId>io.github.delayqueue</groupId>
   <artifactId>redis-delay-queue</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
 
   <name>redis-delay-queue</name>
   <description>A distributed, de-duplicating delay queue on Redis, for plain Java and Jedis.</description>

@@ -14,7 +14,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The script "run" passes the version that it installed. -->
-    <queue.version>0.2.0</queue.version>
+    <queue.version>0.3.0</queue.version>
     <launch>-classpath %classpath ${main.class}</launch>
   </properties>
 
