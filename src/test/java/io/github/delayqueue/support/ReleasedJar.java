@@ -13,26 +13,41 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The jar of the last release, which a child JVM can have in place of the library under test. */
+/** The jar of a release, which a child JVM can have in place of the library under test. */
 public final class ReleasedJar {
-  private static final String SCRIPT = ".ci/release-jar";
-
   private final Path jar;
 
   private ReleasedJar(Path jar) {
     this.jar = jar;
   }
 
-  /** The first call after a clean builds the jar, which needs bash, git and Maven. */
-  public static ReleasedJar find() throws IOException, InterruptedException {
+  /** Returns the version of each release, oldest first. */
+  public static List<String> versions() {
+    return outputOf(".ci/release-versions").lines().toList();
+  }
+
+  /** Finds the first release. */
+  public static ReleasedJar find() {
+    return find(versions().get(0));
+  }
+
+  /** The first call on a machine builds the jar, which needs bash, git and Maven. */
+  public static ReleasedJar find(String version) {
+    return new ReleasedJar(Path.of(outputOf(".ci/release-jar", version)));
+  }
+
+  private static String outputOf(String script, String... args) {
+    ProcessBuilder builder = new ProcessBuilder("bash", script);
+    builder.command().addAll(List.of(args));
     try (Workspace workspace = Workspace.create()) {
-      Process script =
-          workspace.start(new ProcessBuilder("bash", SCRIPT).redirectError(workspace.file("log")));
-      String path = new String(script.getInputStream().readAllBytes(), UTF_8).strip();
-      if (script.waitFor() != 0) {
-        throw new IllegalStateException(SCRIPT + " failed: " + workspace.read("log"));
+      Process process = workspace.start(builder.redirectError(workspace.file("log")));
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IllegalStateException(script + " failed: " + workspace.read("log"));
       }
-      return new ReleasedJar(Path.of(path));
+      return output;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
