@@ -2,6 +2,7 @@ package io.github.delayqueue.support;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,8 +10,16 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import redis.clients.jedis.HostAndPort;
 
@@ -25,6 +34,8 @@ public final class FaultProxy implements AutoCloseable {
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final AtomicInteger repliesToDrop = new AtomicInteger();
   private final AtomicInteger droppedReplies = new AtomicInteger();
+  private final AtomicInteger requestsToHold = new AtomicInteger();
+  private final Queue<Link> held = new ConcurrentLinkedQueue<>();
   private boolean swallowing;
 
   private FaultProxy(HostAndPort target, ServerSocket listener) {
@@ -76,6 +87,28 @@ public final class FaultProxy implements AutoCloseable {
     return droppedReplies.get();
   }
 
+  /**
+   * Keeps the next {@code n} requests that contain EVAL from the server, until {@link
+   * #deliverHeldRequests}. Their clients hear nothing, and may close their connections meanwhile.
+   */
+  public void holdNextRequests(int n) {
+    requestsToHold.set(n);
+  }
+
+  /** Returns how many requests are being held. */
+  public int heldRequests() {
+    return held.size();
+  }
+
+  /** Sends the held requests, and returns the start of the server's answer to each. */
+  public List<String> deliverHeldRequests() throws InterruptedException {
+    List<String> answers = new ArrayList<>();
+    for (Link link = held.poll(); link != null; link = held.poll()) {
+      answers.add(link.deliver());
+    }
+    return answers;
+  }
+
   @Override
   public synchronized void close() {
     closeQuietly(listener);
@@ -104,6 +137,10 @@ public final class FaultProxy implements AutoCloseable {
     spawn(link::carryRequests);
   }
 
+  private static boolean takeOne(AtomicInteger count) {
+    return count.getAndUpdate(n -> Math.max(0, n - 1)) > 0;
+  }
+
   private static void spawn(Runnable work) {
     Thread thread = new Thread(work, "fault-proxy");
     thread.setDaemon(true);
@@ -124,6 +161,8 @@ public final class FaultProxy implements AutoCloseable {
     private final Socket server = new Socket();
     private volatile boolean swallowed;
     private volatile boolean muted;
+    private volatile ByteArrayOutputStream heldRequest;
+    private final BlockingQueue<String> lateAnswer = new LinkedBlockingQueue<>();
 
     Link(Socket client) {
       this.client = client;
@@ -145,14 +184,16 @@ public final class FaultProxy implements AutoCloseable {
           if (swallowed) {
             continue;
           }
-          if (!muted && repliesToDrop.get() > 0) {
+          if (!muted && heldRequest == null && repliesToDrop.get() + requestsToHold.get() > 0) {
             String text = tail + new String(buffer, 0, length, ISO_8859_1);
             tail = text.substring(Math.max(0, text.length() - SCRIPT_CALL.length() + 1));
-            muted =
-                text.contains(SCRIPT_CALL)
-                    && repliesToDrop.getAndUpdate(n -> Math.max(0, n - 1)) > 0;
+            muted = text.contains(SCRIPT_CALL) && takeOne(repliesToDrop);
+            if (!muted && text.contains(SCRIPT_CALL) && takeOne(requestsToHold)) {
+              heldRequest = new ByteArrayOutputStream();
+              held.add(this);
+            }
           }
-          server.getOutputStream().write(buffer, 0, length);
+          (heldRequest == null ? server.getOutputStream() : heldRequest).write(buffer, 0, length);
         }
       } catch (IOException ignored) {
         // A reset ends the link just as an orderly close does.
@@ -171,7 +212,9 @@ public final class FaultProxy implements AutoCloseable {
             counted = true;
             droppedReplies.incrementAndGet();
           }
-          if (!muted && !swallowed) {
+          if (heldRequest != null) {
+            lateAnswer.add(new String(buffer, 0, length, ISO_8859_1));
+          } else if (!muted && !swallowed) {
             client.getOutputStream().write(buffer, 0, length);
           }
         }
@@ -182,8 +225,19 @@ public final class FaultProxy implements AutoCloseable {
       }
     }
 
+    String deliver() throws InterruptedException {
+      try {
+        heldRequest.writeTo(server.getOutputStream());
+        return Objects.requireNonNullElse(lateAnswer.poll(10, TimeUnit.SECONDS), "no answer");
+      } catch (IOException e) {
+        return "no connection";
+      } finally {
+        close();
+      }
+    }
+
     private void passOnClose() {
-      if (!swallowed) {
+      if (!swallowed && heldRequest == null) {
         close();
       }
     }
