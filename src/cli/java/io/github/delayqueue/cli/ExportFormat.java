@@ -1,7 +1,6 @@
 package io.github.delayqueue.cli;
 
 import io.github.delayqueue.internal.base.Checks;
-import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.store.Addition;
 import java.time.Instant;
 import java.util.Locale;
@@ -13,8 +12,11 @@ final class ExportFormat {
   private static final int MAX_ERROR_BYTES = 4096;
   private static final int MAX_ID_BYTES = 1024;
 
-  /** A token has 16 digits and is exact in Lua, with room to find a free one. */
-  private static final long MAX_TOKEN = 9_000_000_000_000_000L;
+  /** A token has 16 digits and is exact in Lua. */
+  private static final long MAX_TOKEN = Checks.MAX_SCORE - 1;
+
+  /** For a letter without a token. It leaves room above to find a free one. */
+  private static final long MAX_DEFAULT_TOKEN = 9_000_000_000_000_000L;
 
   private ExportFormat() {}
 
@@ -53,8 +55,7 @@ final class ExportFormat {
           case "dead" -> parseLetter(fields);
           default ->
               throw new IllegalArgumentException(
-                  "type must be \"pending\" or \"dead\", but is "
-                      + Log.quote(Words.shorten(type, 40)));
+                  "type must be \"pending\" or \"dead\", but is " + Words.quote(type));
         };
     fields.refuseOthers();
     return stored;
@@ -96,7 +97,9 @@ final class ExportFormat {
     Checks.atMost(Checks.utf8(error, "error"), MAX_ERROR_BYTES, "error");
     return new StoredLetter(
         idIn(fields),
-        fields.number("token", MAX_TOKEN).orElse(Math.min(MAX_TOKEN, diedAt.toEpochMilli() * 1000)),
+        fields
+            .number("token", MAX_TOKEN)
+            .orElse(Math.min(MAX_DEFAULT_TOKEN, diedAt.toEpochMilli() * 1000)),
         diedAt,
         attemptsIn(fields),
         versionIn(fields),

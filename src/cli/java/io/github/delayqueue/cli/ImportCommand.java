@@ -46,7 +46,9 @@ final class ImportCommand implements Subcommand {
   public void run(Context context) throws IOException {
     try (StoredQueue queue = context.catalog().openForWriting(name, shards);
         ImportFile file = ImportFile.open(fileName, context.terminal.in)) {
-      Progress progress = context.progress("Importing", check(file, context));
+      Progress checked = context.progress("Checking lines", 0);
+      file.check(() -> checked.advance(1));
+      Progress progress = context.progress("Importing", checked.done());
       try {
         queue.shards.forEach(Shard::create);
         file.forEach(
@@ -55,7 +57,7 @@ final class ImportCommand implements Subcommand {
               progress.advance(1);
             });
         write(queue);
-      } catch (DelayQueueException | Failure e) {
+      } catch (DelayQueueException | IllegalArgumentException e) {
         Failure failure = Failure.of(e);
         throw new Failure(
                 failure.kind == Failure.Kind.TRY_AGAIN ? failure.kind : Failure.Kind.FAILED,
@@ -64,17 +66,6 @@ final class ImportCommand implements Subcommand {
       }
       report(queue, context);
     }
-  }
-
-  /** Returns the number of lines that hold something. */
-  private static long check(ImportFile file, Context context) throws IOException {
-    Progress progress = context.progress("Checking lines", 0);
-    try {
-      file.forEach(stored -> progress.advance(1));
-    } catch (Failure e) {
-      throw e.followedBy("Nothing was imported.");
-    }
-    return progress.done();
   }
 
   private void add(Stored stored, StoredQueue queue) {

@@ -1,10 +1,11 @@
 package io.github.delayqueue.cli;
 
+import static io.github.delayqueue.cli.Words.quote;
+
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import io.github.delayqueue.internal.base.Checks;
-import io.github.delayqueue.internal.base.Log;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.StringReader;
@@ -177,9 +178,5 @@ final class JsonFields {
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(name + ": " + e.getMessage(), e);
     }
-  }
-
-  private static String quote(String text) {
-    return Log.quote(Words.shorten(text, 40));
   }
 }

@@ -3,13 +3,12 @@ package io.github.delayqueue.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.delayqueue.internal.base.Log;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -72,7 +71,7 @@ final class Words {
     }
     if ((end == 0 || end < parts.length()) && !parts.equals("0")) {
       throw new IllegalArgumentException(
-          Log.quote(text) + " is not a duration such as 500ms, 30s, 5m, 1h30m or 7d");
+          quote(text) + " is not a duration such as 500ms, 30s, 5m, 1h30m or 7d");
     }
     return text.strip().startsWith("-") ? sum.negated() : sum;
   }
@@ -89,12 +88,12 @@ final class Words {
     }
     // A space for the T, and an offset with no colon, are what databases and date(1) print.
     String standard =
-        time.replaceFirst(" ", "T").replaceFirst("(T.*?) ?([+-]\\d\\d)(\\d\\d)$", "$1$2:$3");
+        time.replaceFirst(" ", "T").replaceFirst("^([^T]*+T.*?) ?([+-]\\d\\d)(\\d\\d)$", "$1$2:$3");
     try {
       return OffsetDateTime.parse(standard).toInstant();
     } catch (DateTimeParseException e) {
       throw new IllegalArgumentException(
-          Log.quote(shorten(text, 40))
+          quote(text)
               + " is not a time with a zone, such as 2030-01-31T09:00:00Z or 2030-01-31T09:00:00+08:00",
           e);
     }
@@ -102,11 +101,9 @@ final class Words {
 
   /** The text of the bytes, or nothing if they are not UTF-8. */
   static Optional<String> textOf(byte[] bytes) {
-    try {
-      return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
-    } catch (CharacterCodingException e) {
-      return Optional.empty();
-    }
+    // A strict decoder needs two more bytes of memory for each, and a line can be very long.
+    return Optional.of(new String(bytes, UTF_8))
+        .filter(text -> text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes));
   }
 
   static String payload(byte @Nullable [] payload, int width) {
@@ -116,6 +113,11 @@ final class Words {
     return textOf(payload)
         .map(text -> text.isEmpty() ? "(empty)" : shorten(text, width))
         .orElseGet(() -> "(" + count(payload.length, "byte") + ", not text)");
+  }
+
+  /** Shows a wrong value, which may be of any length, in a message. */
+  static String quote(String text) {
+    return Log.quote(shorten(text, 40));
   }
 
   static String shorten(String text, int width) {

@@ -8,7 +8,9 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
 import io.github.delayqueue.Message;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,6 +127,7 @@ class ExportTest extends ToolCase {
         Arguments.of("{\"id\":\"c\"}", "\"dueAt\" is missing"),
         Arguments.of(B.replace("dueAt", "due_at"), "rename \"due_at\""),
         Arguments.of(B.replace("Z", ""), "with a zone"),
+        Arguments.of(B.replace("Z", "T".repeat(1 << 20)), "not a time"),
         Arguments.of(B.replace("2130-01-01T00:00:00Z", "1893456000"), "epoch seconds"),
         Arguments.of(B.replace("\"b\"", "\"\""), "empty"),
         Arguments.of(B.replace("\"b\"", "\"\\ud800\""), "id"),
@@ -146,6 +149,17 @@ class ExportTest extends ToolCase {
         .run("import", name, "-")
         .failsWith(2, "line 3", cause, "Nothing was imported");
     assertThat(redis().keys("*" + name + "*")).isEmpty();
+  }
+
+  @Test
+  void standardInputIsReadOnlyToItsFirstWrongLine() {
+    ByteArrayInputStream input =
+        new ByteArrayInputStream("y\n".repeat(1 << 20).getBytes(StandardCharsets.UTF_8));
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    Terminal terminal = new Terminal(input, nowhere, nowhere);
+    assertThat(Main.run(new String[] {"import", name, "-"}, terminal, tool().environment()))
+        .isEqualTo(2);
+    assertThat(input.available()).isGreaterThan(1 << 20);
   }
 
   @Test
