@@ -12,6 +12,15 @@ final class ExportCommand extends QueueCommand {
 
   @Override
   void run(StoredQueue queue, Context context) {
+    try {
+      export(queue, context);
+    } catch (Terminal.PipeClosed e) {
+      throw new Failure(
+          Failure.Kind.FAILED, "The export is not complete, because its reader closed the pipe.");
+    }
+  }
+
+  private void export(StoredQueue queue, Context context) {
     QueueStats stats = queue.api.stats();
     Progress progress =
         context.progress("Exporting", stats.pending() + stats.inFlight() + stats.dead());

@@ -68,10 +68,14 @@ final class Failure extends RuntimeException {
   private static Failure ofRedis(JedisException error) {
     Failure failure = of(JedisErrors.translate("The server", error));
     String message = messageOf(failure).replaceFirst("^The server: ", "");
-    return message.matches("(?s).*(NOAUTH|WRONGPASS).*")
-        ? new Failure(Kind.FAILED, message)
-            .followedBy("Give the password in DELAY_QUEUE_PASSWORD or in the URL.")
-        : new Failure(failure.kind, message);
+    if (message.matches("(?s).*(NOAUTH|WRONGPASS).*")) {
+      return new Failure(Kind.FAILED, message)
+          .followedBy("Give the password in DELAY_QUEUE_PASSWORD or in the URL.");
+    } else if (message.matches("(?s).*No (subject alternative|name matching).*")) {
+      return new Failure(failure.kind, message)
+          .followedBy("If the certificate is for another name, give that with --tls-host.");
+    }
+    return new Failure(failure.kind, message);
   }
 
   private static String messageOf(Throwable error) {

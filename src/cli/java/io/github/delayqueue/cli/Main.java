@@ -28,13 +28,14 @@ public final class Main {
   static int run(String[] args, Terminal terminal, Map<String, String> environment) {
     Options options = new Options();
     try (Context context = new Context(options, terminal, environment)) {
-      try {
-        dispatch(commandLine(options), args, context);
-      } finally {
-        terminal.flush();
-      }
+      dispatch(commandLine(options), args, context);
+      terminal.flush();
+      return 0;
+    } catch (Terminal.PipeClosed e) {
+      // A reader such as head has all that it wants.
       return 0;
     } catch (RuntimeException | IOException | InterruptedException | OutOfMemoryError e) {
+      terminal.flushAfterFailure();
       Failure failure = Failure.of(e);
       terminal.tell(String.valueOf(failure.getMessage()));
       return failure.kind.exitCode;
@@ -47,14 +48,7 @@ public final class Main {
       throw Failure.badInput(
           "Java could not decode an argument. Use a UTF-8 locale, as in LC_ALL=C.UTF-8.");
     }
-    List<CommandLine> parsed;
-    try {
-      parsed = tool.parseArgs(args).asCommandLineList();
-    } catch (CommandLine.ParameterException e) {
-      throw Failure.badInput(String.valueOf(e.getMessage()))
-          .followedBy(
-              "See \"" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");
-    }
+    List<CommandLine> parsed = Arguments.parse(tool, args);
     CommandLine last = parsed.get(parsed.size() - 1);
     if (context.options.version) {
       context.terminal.print("delay-queue " + Main.class.getPackage().getImplementationVersion());
@@ -87,10 +81,7 @@ public final class Main {
             new ImportCommand(),
             new MoveCommand())
         .forEach(tool::addSubcommand);
-    // An id may begin with @, and a payload or an error text may look like an option.
-    return tool.setExpandAtFiles(false)
-        .setAllowSubcommandsAsOptionParameters(true)
-        .setUsageHelpWidth(100)
+    return tool.setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(28)
         .registerConverter(Duration.class, converter(Words::parseDuration))
         .registerConverter(Instant.class, converter(Words::parseTime));

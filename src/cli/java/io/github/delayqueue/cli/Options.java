@@ -54,6 +54,13 @@ final class Options {
       description = "The certificates to trust for TLS, in PEM form.")
   @Nullable Path trustedCertificates;
 
+  @Option(
+      names = "--tls-host",
+      paramLabel = "HOST",
+      scope = ScopeType.INHERIT,
+      description = "The host name in the servers' certificates, if their addresses are not there.")
+  @Nullable String tlsHost;
+
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
   boolean json;
 

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocketFactory;
@@ -69,7 +70,7 @@ final class Server implements AutoCloseable {
     List<ServerUrl> urls = urlsOf(options, environment);
     ServerUrl url = urls.get(0);
     Set<HostAndPort> addresses =
-        new LinkedHashSet<>(urls.stream().map(ServerUrl::address).toList());
+        new LinkedHashSet<>(urls.stream().flatMap(one -> one.addresses().stream()).toList());
     String password =
         Stream.of(
                 url.password(),
@@ -92,23 +93,22 @@ final class Server implements AutoCloseable {
     pool.setJmxEnabled(false);
     pool.setMaxWait(POOL_WAIT);
 
-    if (options.sentinelMaster != null) {
+    String master = options.sentinelMaster != null ? options.sentinelMaster : url.master();
+    if (master != null) {
       JedisClientConfig forSentinels =
           transport(url, options)
               .password(environment.get("DELAY_QUEUE_SENTINEL_PASSWORD"))
               .build();
       try {
         return new Server(
-            RedisSentinelClient.builder().masterName(options.sentinelMaster).sentinels(addresses),
-            new SentineledConnectionProvider(
-                options.sentinelMaster, config, pool, addresses, forSentinels),
+            RedisSentinelClient.builder().masterName(master).sentinels(addresses),
+            new SentineledConnectionProvider(master, config, pool, addresses, forSentinels),
             config);
       } catch (JedisException e) {
         // Jedis has no type for this error, and trying again would not help.
         if (String.valueOf(e.getMessage()).contains("not monitored")) {
           throw new Failure(
-              Failure.Kind.FAILED,
-              "The sentinels know no master " + Log.quote(options.sentinelMaster) + ".");
+              Failure.Kind.FAILED, "The sentinels know no master " + Log.quote(master) + ".");
         }
         throw e;
       }
@@ -127,7 +127,9 @@ final class Server implements AutoCloseable {
           "Several URLs need a Cluster or --sentinel, but this is a single server.");
     }
     return new Server(
-        RedisClient.builder(), new PooledConnectionProvider(url.address(), config, pool), config);
+        RedisClient.builder(),
+        new PooledConnectionProvider(url.addresses().get(0), config, pool),
+        config);
   }
 
   /** The connections add no key prefix. */
@@ -184,14 +186,26 @@ final class Server implements AutoCloseable {
     if (url.isTls()) {
       SSLParameters checkHostName = new SSLParameters();
       checkHostName.setEndpointIdentificationAlgorithm("HTTPS");
+      if (options.tlsHost != null) {
+        // Java accepts a certificate for the name that the handshake asks for.
+        checkHostName.setServerNames(List.of(serverName(options.tlsHost)));
+      }
       config.ssl(true).sslParameters(checkHostName);
       if (options.trustedCertificates != null) {
         config.sslSocketFactory(trusting(options.trustedCertificates));
       }
-    } else if (options.trustedCertificates != null) {
-      throw Failure.badInput("--cacert needs a URL that begins with rediss://.");
+    } else if (options.trustedCertificates != null || options.tlsHost != null) {
+      throw Failure.badInput("--cacert and --tls-host need a URL that begins with rediss://.");
     }
     return config;
+  }
+
+  private static SNIHostName serverName(String host) {
+    try {
+      return new SNIHostName(host);
+    } catch (IllegalArgumentException e) {
+      throw Failure.badInput("--tls-host must be a host name alone, such as redis.example.com.");
+    }
   }
 
   private static SSLSocketFactory trusting(Path pemFile) {

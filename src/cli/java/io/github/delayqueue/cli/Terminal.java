@@ -13,12 +13,20 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.Objects;
 
 /**
  * The tool's streams. Results go to standard output, and all else to standard error. Every line is
  * escaped here, so that users' text cannot steer a terminal. In JSON those escapes keep the value.
  */
 final class Terminal {
+  /** The program that reads the results has closed its end of the pipe. */
+  static final class PipeClosed extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
   final InputStream in;
   private final Writer out;
   private final PrintWriter err;
@@ -33,7 +41,7 @@ final class Terminal {
     try {
       out.append(Log.escape(line)).append('\n');
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw failureOf(e);
     }
   }
 
@@ -41,13 +49,21 @@ final class Terminal {
     try {
       out.flush();
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw failureOf(e);
+    }
+  }
+
+  void flushAfterFailure() {
+    try {
+      out.flush();
+    } catch (IOException e) {
+      // The first failure is the one to report.
     }
   }
 
   /** Tells the operator something that is not part of the result. */
   void tell(String line) {
-    err.println(Log.escape(line));
+    err.println(Passwords.hide(Log.escape(line)));
   }
 
   /** Returns only if the operator agrees. */
@@ -68,5 +84,21 @@ final class Terminal {
     } else if (!answer.strip().matches("(?i)y|yes")) {
       throw new Failure(Failure.Kind.NOT_CONFIRMED, "Nothing was changed.");
     }
+  }
+
+  /** Java gives no error code, and the text is in the user's language. So this makes a sample. */
+  private static RuntimeException failureOf(IOException error) {
+    try {
+      Pipe pipe = Pipe.open();
+      pipe.source().close();
+      try (Pipe.SinkChannel sink = pipe.sink()) {
+        sink.write(ByteBuffer.allocate(1));
+      }
+    } catch (IOException brokenPipe) {
+      if (Objects.equals(brokenPipe.getMessage(), error.getMessage())) {
+        return new PipeClosed();
+      }
+    }
+    return new UncheckedIOException(error);
   }
 }

@@ -78,6 +78,31 @@ class ServerTest extends OwnServerCase {
   }
 
   @Test
+  void aServerThatRepeatsThePasswordIsNotQuoted() {
+    // Redis repeats the arguments of a command that it does not know.
+    use(RedisProcess.start("--rename-command", "HELLO", ""));
+    Tool.Outcome outcome =
+        Tool.at(server().address()).with("DELAY_QUEUE_PASSWORD", "hunter2").run("queues");
+    outcome.failsWith(1, "HELLO");
+    assertThat(outcome.err()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void theManualsAclNamesWhatAnotherDatabaseNeeds() throws Exception {
+    String page = Files.readString(Path.of("docs/operations.md"));
+    Matcher rules =
+        Pattern.compile("(?s)(~app:\\* -@all[^`]+).*database other than 0\\s+needs `(.+?)`")
+            .matcher(page);
+    assertThat(rules.find()).isTrue();
+    userWith(rules.group(1).replace('\n', ' ') + rules.group(2));
+    Tool tool = Tool.at("valkey://app:secret@" + server().address() + "?db=3");
+    tool.typing("{\"id\":\"a\",\"dueAt\":0}").out("import", "app:{a}", "-");
+    assertThat(server().info("db3")).startsWith("keys=");
+    assertThat(Tool.at("redis://app:secret@" + server().address() + "/3").out("export", "app:{a}"))
+        .hasLineCount(1);
+  }
+
+  @Test
   void theManualsAclAndScanAllowEveryCommand() throws Exception {
     Matcher rules =
         Pattern.compile("~app:\\* -@all[^`]+")

@@ -64,6 +64,14 @@ class TopologyTest extends ClusterCase {
     tool.run("queues", "--sentinel", "other").failsWith(1, "other");
     tool.out("add", name, "a", "--sentinel", SentinelGroup.NAME);
     assertThat(tool.out("queues", "--sentinel", SentinelGroup.NAME)).contains(name);
+    assertThat(
+            Tool.at(
+                    "redis-sentinel://"
+                        + group.sentinels().get(0).address()
+                        + "#"
+                        + SentinelGroup.NAME)
+                .out("queues"))
+        .contains(name);
     assertThat(drainIds(queue)).containsExactly("a");
   }
 }
