@@ -5,7 +5,26 @@
     <format>jar</format>
   </formats>
   <includeBaseDirectory>false</includeBaseDirectory>
+  <!-- Gson and picocli have our licence, and their jars hold no copy of it. -->
+  <files>
+    <file>
+      <source>LICENSE</source>
+      <outputDirectory>META-INF</outputDirectory>
+    </file>
+    <file>
+      <source>LICENSE</source>
+      <outputDirectory>licenses/gson</outputDirectory>
+    </file>
+    <file>
+      <source>LICENSE</source>
+      <outputDirectory>licenses/picocli</outputDirectory>
+    </file>
+  </files>
   <fileSets>
+    <fileSet>
+      <directory>src/cli/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
     <fileSet>
       <directory>${project.build.directory}/cli-classes</directory>
       <outputDirectory/>
@@ -49,7 +68,7 @@
         </excludes>
       </unpackOptions>
     </dependencySet>
-    <!-- Their licence files have the same names, so each gets a folder. -->
+    <!-- Only these two jars hold their own licence files. -->
     <dependencySet>
       <scope>test</scope>
       <useProjectArtifact>false</useProjectArtifact>
