@@ -39,7 +39,7 @@ final class Fleet {
   @SuppressWarnings("try") // The worker only has to exist.
   List<Result> run() throws Exception {
     LongAdder handled = new LongAdder();
-    try (DelayQueue queue = builder().build()) {
+    try (DelayQueue queue = DelayQueue.builder(rig.clients.jedis, KEY).delay(DELAY).build()) {
       queue.addAll(
           Ids.spaced(ids, Instant.now().plus(rig.options.millis(8000)), DELAY.dividedBy(ids.size()))
               .stream()
@@ -78,7 +78,7 @@ final class Fleet {
   private Series measure(String name, Duration window, Duration warmUp, Duration span, int spans)
       throws Exception {
     List<Sample> samples = new ArrayList<>();
-    try (DelayQueue queue = builder().mergeWindow(window).build()) {
+    try (Driver queue = new LinkedLibrary().open(rig.clients.jedis, KEY, DELAY, window)) {
       Reporter reporter = new Reporter(queue, reporting, PERIOD);
       reporter.reportUntil(warmUp);
       for (int i = 1; i <= spans; i++) {
@@ -91,9 +91,5 @@ final class Fleet {
         name,
         text("%d spans of %d ms, after %d ms", spans, span.toMillis(), warmUp.toMillis()),
         samples);
-  }
-
-  private DelayQueue.Builder builder() {
-    return DelayQueue.builder(rig.clients.jedis, KEY).delay(DELAY);
   }
 }

@@ -3,23 +3,32 @@ package io.github.delayqueue.bench;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
+import io.github.delayqueue.QueueListener;
+import io.github.delayqueue.QueueStats;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.UnifiedJedis;
 
 /**
  * Drives the jar that this class is linked to. {@link ReleaseLoader} loads it a second time, so it
- * may use only the released API, and no other class of this package but {@link Driver}.
+ * may use only the last release's API, and no other class of this package but {@link Driver}.
  */
 public final class LinkedLibrary implements Driver.Library {
   @Override
   public Driver open(UnifiedJedis redis, String name) {
     return new QueueDriver(DelayQueue.builder(redis, name).build());
+  }
+
+  @Override
+  public Driver open(UnifiedJedis redis, String name, Duration delay, Duration mergeWindow) {
+    return new QueueDriver(
+        DelayQueue.builder(redis, name).delay(delay).mergeWindow(mergeWindow).build());
   }
 
   private record QueueDriver(DelayQueue queue) implements Driver {
@@ -46,6 +55,17 @@ public final class LinkedLibrary implements Driver.Library {
     @Override
     public int addBatch(List<String> ids, Instant dueAt) {
       return queue.addBatch(ids, dueAt);
+    }
+
+    @Override
+    public int addDue(List<String> ids) {
+      return queue.addBatch(ids, Duration.ZERO);
+    }
+
+    @Override
+    public int addAll(List<String> ids, byte[] payload, long version) {
+      return queue.addAll(
+          ids.stream().map(id -> Item.of(id).withPayload(payload).withVersion(version)).toList());
     }
 
     @Override
@@ -77,6 +97,44 @@ public final class LinkedLibrary implements Driver.Library {
     public int claimAndAck() throws InterruptedException {
       Optional<Lease> lease = queue.claim(Duration.ZERO);
       return lease.isPresent() && lease.get().ack() ? lease.get().batch().size() : 0;
+    }
+
+    @Override
+    public void startTaskWorker(int threads, Task task) {
+      queue.taskWorker(message -> task.run()).threads(threads).start();
+    }
+
+    @Override
+    public long unfinished() {
+      QueueStats stats = queue.stats();
+      return stats.pending() + stats.inFlight();
+    }
+
+    @Override
+    public void onAdded(IntConsumer count) {
+      queue.addListener(
+          new QueueListener() {
+            @Override
+            public void added(int ids) {
+              count.accept(ids);
+            }
+
+            @Override
+            public void coalesced(int ids) {
+              count.accept(ids);
+            }
+          });
+    }
+
+    @Override
+    public void onAcked(IntConsumer count) {
+      queue.addListener(
+          new QueueListener() {
+            @Override
+            public void acked(int ids) {
+              count.accept(ids);
+            }
+          });
     }
 
     @Override

@@ -1,10 +1,7 @@
 package io.github.delayqueue.bench;
 
 import static io.github.delayqueue.bench.Clients.KEY;
-import static io.github.delayqueue.bench.Contender.OURS;
 
-import io.github.delayqueue.DelayQueue;
-import io.github.delayqueue.Item;
 import java.time.Duration;
 import java.util.List;
 
@@ -26,10 +23,14 @@ final class Merging {
     List<Series> rows =
         rig.race(
             2000,
-            new Contender(
-                OURS, "`addAsync` with payload and version", () -> perServerSecond(merged())),
-            new Contender(
-                pipeline.name(), pipeline.does(), () -> perServerSecond(pipeline.turn().call())));
+            rig.lineup.of(
+                "`addAsync` with payload and version",
+                library -> perServerSecond(merged(library)),
+                new Contender(
+                    pipeline.name(),
+                    pipeline.does(),
+                    () -> perServerSecond(pipeline.turn().call())),
+                List::of));
     return List.of(
         new Result(
             "Server CPU, ten reports per merge window",
@@ -40,12 +41,10 @@ final class Merging {
                 + " 500 ms. The pipeline sends every report, as fast as it can."));
   }
 
-  private Sample merged() throws Exception {
+  private Sample merged(Driver.Library library) throws Exception {
     rig.server.flush();
-    try (DelayQueue queue =
-        DelayQueue.builder(rig.clients.jedis, KEY).mergeWindow(WINDOW).build()) {
-      queue.addAll(
-          ids.stream().map(id -> Item.of(id).withPayload(Ids.payload()).withVersion(0)).toList());
+    try (Driver queue = library.open(rig.clients.jedis, KEY, Clients.DELAY, WINDOW)) {
+      queue.addAll(ids, Ids.payload(), 0);
       return rig.server.rate(
           () -> {
             Reporter reporter = new Reporter(queue, ids, WINDOW.dividedBy(REPORTS_PER_WINDOW));

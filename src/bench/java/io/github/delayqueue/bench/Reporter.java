@@ -1,8 +1,5 @@
 package io.github.delayqueue.bench;
 
-import io.github.delayqueue.DelayQueue;
-import io.github.delayqueue.Item;
-import io.github.delayqueue.QueueListener;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -16,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Reporter {
   private static final int REPORTS_PER_LOOK_AT_THE_CLOCK = 500;
 
-  private final DelayQueue queue;
+  private final Driver queue;
   private final List<String> ids;
   private final double nanosPerReport;
   private final byte[] payload = Ids.payload();
@@ -25,22 +22,11 @@ final class Reporter {
   private final long startNanos = System.nanoTime();
   private long sent;
 
-  Reporter(DelayQueue queue, List<String> ids, Duration period) {
+  Reporter(Driver queue, List<String> ids, Duration period) {
     this.queue = queue;
     this.ids = ids;
     nanosPerReport = (double) period.toNanos() / ids.size();
-    queue.addListener(
-        new QueueListener() {
-          @Override
-          public void added(int count) {
-            answered.add(count);
-          }
-
-          @Override
-          public void coalesced(int count) {
-            answered.add(count);
-          }
-        });
+    queue.onAdded(answered::add);
   }
 
   /** Goes on until so long after the reporter was made, and returns the reports of this call. */
@@ -54,8 +40,7 @@ final class Reporter {
       }
       for (int i = 0; i < REPORTS_PER_LOOK_AT_THE_CLOCK; i++, sent++) {
         String id = ids.get((int) (sent % ids.size()));
-        var unused =
-            queue.addAsync(Item.of(id).withPayload(payload).withVersion(firstVersion + sent));
+        var unused = queue.addAsync(id, payload, firstVersion + sent);
       }
     }
     return sent - before;

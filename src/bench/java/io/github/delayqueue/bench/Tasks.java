@@ -1,14 +1,9 @@
 package io.github.delayqueue.bench;
 
-import io.github.delayqueue.DelayQueue;
-import io.github.delayqueue.QueueListener;
-import io.github.delayqueue.QueueStats;
-import io.github.delayqueue.support.ChildJvm;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -17,50 +12,40 @@ import java.util.concurrent.Future;
 
 /** The task worker: slow tasks over several processes, and tasks that do nothing. */
 final class Tasks {
-  private static final int PROCESSES = 3;
   private static final int THREADS = 64;
 
   private final Rig rig;
-  private int questions;
 
   Tasks(Rig rig) {
     this.rig = rig;
   }
 
   List<Result> slow() throws Exception {
-    List<ChildJvm> processes = new ArrayList<>();
-    try (DelayQueue queue = rig.clients.queue(Clients.KEY)) {
-      for (int i = 0; i < PROCESSES; i++) {
-        processes.add(ChildJvm.start(TaskRunner.class, rig.server.address().toString()));
+    List<TaskProcesses> sides = new ArrayList<>();
+    try {
+      sides.add(new TaskProcesses(rig, null));
+      Path jar = rig.options.release();
+      if (jar != null) {
+        sides.add(new TaskProcesses(rig, jar));
       }
-      shares(processes);
-      runAll(queue, Ids.shuffled(rig.options.count(1000)));
-      shares(processes);
-
+      for (TaskProcesses side : sides) {
+        side.start();
+      }
       List<String> ids = Ids.shuffled(rig.options.count(10_000));
-      double idealSeconds =
-          ids.size() * TaskRunner.TASK_MILLIS / 1e3 / (PROCESSES * TaskRunner.THREADS);
-      List<Sample> times = new ArrayList<>();
-      List<Integer> shares = new ArrayList<>();
       for (int round = 0; round < Math.min(3, rig.options.rounds()); round++) {
-        times.add(Sample.of(runAll(queue, ids) / idealSeconds));
-        shares.addAll(shares(processes));
+        for (int place = 0; place < sides.size(); place++) {
+          sides.get((round + place) % sides.size()).takeTurn(ids);
+        }
       }
-      String does =
-          String.format(
-              Locale.ROOT,
-              "`taskWorker`; a process ran %,d to %,d of the tasks",
-              Collections.min(shares),
-              Collections.max(shares));
       return List.of(
           new Result(
               "10,000 tasks of 100 ms, 3 processes of 32 threads",
               "times the ideal 10.4 s",
               new Goal(Goal.Kind.LEVEL, 1.15),
-              List.of(new Series(Contender.OURS, does, times)),
+              sides.stream().map(TaskProcesses::series).toList(),
               "From the add of the ids, all due at once, until the last is acked. At most three rounds."));
     } finally {
-      processes.forEach(ChildJvm::close);
+      sides.forEach(TaskProcesses::close);
     }
   }
 
@@ -73,27 +58,26 @@ final class Tasks {
             new Goal(Goal.Kind.SPEED, 0.5),
             rig.race(
                 2000,
-                new Contender(Contender.OURS, "`taskWorker`: at least once", () -> ourTurn(ids)),
-                new Contender(
-                    Contender.BARE, "one ZPOPMIN for each id: at most once", () -> bareTurn(ids))),
+                rig.lineup.of(
+                    "`taskWorker`: at least once",
+                    library -> ourTurn(library, ids),
+                    new Contender(
+                        Contender.BARE,
+                        "one ZPOPMIN for each id: at most once",
+                        () -> bareTurn(ids)),
+                    List::of)),
             "50,000 due ids. The time includes starting the threads."));
   }
 
-  private Sample ourTurn(List<String> ids) throws Exception {
+  private Sample ourTurn(Driver.Library library, List<String> ids) throws Exception {
     rig.server.flush();
-    try (DelayQueue queue = rig.clients.queue(Clients.KEY)) {
-      queue.addBatch(ids, Duration.ZERO);
+    try (Driver queue = library.open(rig.clients.jedis, Clients.KEY)) {
+      queue.addDue(ids);
       CountDownLatch acked = new CountDownLatch(ids.size());
-      queue.addListener(
-          new QueueListener() {
-            @Override
-            public void acked(int count) {
-              acked.countDown();
-            }
-          });
+      queue.onAcked(count -> acked.countDown());
       return rig.server.rate(
           () -> {
-            queue.taskWorker(task -> {}).threads(THREADS).start();
+            queue.startTaskWorker(THREADS, () -> {});
             acked.await();
             return ids.size();
           });
@@ -125,29 +109,5 @@ final class Tasks {
     } finally {
       threads.shutdown();
     }
-  }
-
-  /** Returns the seconds that it took. */
-  private static double runAll(DelayQueue queue, List<String> ids) throws InterruptedException {
-    long start = System.nanoTime();
-    queue.addBatch(ids, Duration.ZERO);
-    for (QueueStats stats = queue.stats();
-        stats.pending() + stats.inFlight() > 0;
-        stats = queue.stats()) {
-      Thread.sleep(20);
-    }
-    return (System.nanoTime() - start) / 1e9;
-  }
-
-  private List<Integer> shares(List<ChildJvm> processes) throws InterruptedException {
-    String question = "share " + questions++ + ": ";
-    List<Integer> shares = new ArrayList<>();
-    for (ChildJvm process : processes) {
-      process.send(question);
-      shares.add(
-          Integer.parseInt(
-              process.awaitLine(question, Duration.ofMinutes(1)).substring(question.length())));
-    }
-    return shares;
   }
 }
