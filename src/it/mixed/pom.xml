@@ -12,8 +12,8 @@
   <artifactId>mixed</artifactId>
 
   <properties>
-    <!-- .ci/mixed-versions passes the paths of both jars. -->
-    <main.class>it.mixed.MixedCheck "${release.jar}" "${new.jar}"</main.class>
+    <!-- .ci/mixed-versions passes the new jar, and the version and the jar of each release. -->
+    <main.class>it.mixed.MixedCheck "${new.jar}" ${releases}</main.class>
   </properties>
 
   <dependencies>

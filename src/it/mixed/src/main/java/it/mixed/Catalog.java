@@ -7,6 +7,8 @@ public interface Catalog {
   /** Returns a class of the library, as the scenarios see it. */
   Class<?> library();
 
-  /** Returns the scenarios by name, in the order in which they run. */
-  Map<String, Scenario> scenarios();
+  /**
+   * Returns the scenarios for a run beside this release by name, in the order in which they run.
+   */
+  Map<String, Scenario> scenarios(String release);
 }

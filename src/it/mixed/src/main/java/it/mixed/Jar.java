@@ -15,7 +15,7 @@ record Jar(Kind kind, Path path, Map<String, Scenario> scenarios) {
     NEW
   }
 
-  static Jar load(Kind kind, Path path) throws Exception {
+  static Jar load(Kind kind, Path path, String release) throws Exception {
     ClassLoader loader = new Loader(path.toUri().toURL(), sourceOf(Jar.class));
     Catalog catalog =
         loader
@@ -24,7 +24,7 @@ record Jar(Kind kind, Path path, Map<String, Scenario> scenarios) {
             .getConstructor()
             .newInstance();
     Expect.equal(path, Path.of(sourceOf(catalog.library()).toURI()), "the " + kind + " jar");
-    return new Jar(kind, path, catalog.scenarios());
+    return new Jar(kind, path, catalog.scenarios(release));
   }
 
   @Override

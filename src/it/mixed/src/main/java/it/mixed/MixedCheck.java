@@ -15,8 +15,9 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClient;
 
 /**
- * Runs the released jar beside the new one, whose paths are the arguments. Each scenario runs four
- * times: with either jar first, and with and without shards.
+ * Runs each released jar beside the new one. The arguments are the new jar's path, and then the
+ * version and the path of each release. Each scenario runs four times for a release: with either
+ * jar first, and with and without shards.
  */
 public final class MixedCheck {
   private static final List<Integer> SHARD_COUNTS = List.of(1, 4);
@@ -28,18 +29,25 @@ public final class MixedCheck {
         false,
         ClassLoader.getSystemResource("io/github/delayqueue/DelayQueue.class") != null,
         "a library on the class path, which both sides would share");
-    Jar released = Jar.load(Jar.Kind.RELEASED, Path.of(args[0]));
-    Jar current = Jar.load(Jar.Kind.NEW, Path.of(args[1]));
-    System.out.println("Loaded " + released + "\nLoaded " + current);
-
+    Expect.equal(true, args.length >= 3, "at least one release among the arguments");
     try (LocalRedis server = LocalRedis.start()) {
-      for (String scenario : current.scenarios().keySet()) {
-        for (int shards : SHARD_COUNTS) {
-          run(scenario, server.uri(), shards, released, current);
-          run(scenario, server.uri(), shards, current, released);
-        }
-        System.out.println("Passed: " + scenario);
+      for (int i = 1; i < args.length; i += 2) {
+        runAll(server.uri(), args[i], Path.of(args[i + 1]), Path.of(args[0]));
       }
+    }
+  }
+
+  private static void runAll(URI server, String release, Path releasedJar, Path newJar)
+      throws Exception {
+    Jar released = Jar.load(Jar.Kind.RELEASED, releasedJar, release);
+    Jar current = Jar.load(Jar.Kind.NEW, newJar, release);
+    System.out.println("Loaded " + released + "\nLoaded " + current);
+    for (String scenario : current.scenarios().keySet()) {
+      for (int shards : SHARD_COUNTS) {
+        run(scenario, server, shards, released, current);
+        run(scenario, server, shards, current, released);
+      }
+      System.out.println("Passed with " + release + ": " + scenario);
     }
   }
 

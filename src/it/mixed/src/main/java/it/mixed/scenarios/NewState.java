@@ -3,8 +3,8 @@ package it.mixed.scenarios;
 import static it.mixed.scenarios.Queues.IDS;
 import static it.mixed.scenarios.Queues.ackAll;
 import static it.mixed.scenarios.Queues.claimAll;
+import static it.mixed.scenarios.Queues.expectClean;
 import static it.mixed.scenarios.Queues.expectCounts;
-import static it.mixed.scenarios.Queues.expectEmpty;
 import static it.mixed.scenarios.Queues.expectNothingHandedOut;
 import static it.mixed.scenarios.Queues.items;
 
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 
-/** The new jar stores what the release does not know. Only the new jar's steps use the new API. */
+/** The new jar stores what 0.1.0 does not know. Only the new jar's steps use the new API. */
 final class NewState {
   private NewState() {}
 
@@ -144,21 +144,5 @@ final class NewState {
       stage.newJar().run(() -> queue.deadLetters().purgeAll());
       expectClean(stage, queue);
     }
-  }
-
-  /** One look by the new jar removes what the release has left of its state. */
-  private static void expectClean(Stage stage, DelayQueue queue) throws Exception {
-    stage
-        .newJar()
-        .run(
-            () -> {
-              expectNothingHandedOut(queue, "at the end");
-              List<String> left =
-                  stage.redis().keys("*").stream()
-                      .filter(key -> key.matches(".*:(notes|waiting|claims|large|deaths)"))
-                      .toList();
-              Expect.equal(List.of(), left, "the new keys of a drained queue");
-            });
-    expectEmpty(stage, queue);
   }
 }

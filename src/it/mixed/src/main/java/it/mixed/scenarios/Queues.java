@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** What the scenarios share. Both jars run all of it, so it uses only the released API. */
+/** What the scenarios share. Both jars run all of it, so it uses only the first release's API. */
 final class Queues {
   /** These are enough to reach every shard. */
   static final List<String> IDS = IntStream.range(0, 24).mapToObj(i -> "车 " + i).sorted().toList();
@@ -96,5 +96,21 @@ final class Queues {
             .filter(key -> key.matches(".*:(payloads|marks|flight|leases|dead|letters)"))
             .toList();
     Expect.equal(List.of(), left, "the keys of a drained queue");
+  }
+
+  /** One look by the new jar removes what the release has left of its state. */
+  static void expectClean(Stage stage, DelayQueue queue) throws Exception {
+    stage
+        .newJar()
+        .run(
+            () -> {
+              expectNothingHandedOut(queue, "at the end");
+              List<String> left =
+                  stage.redis().keys("*").stream()
+                      .filter(key -> key.matches(".*:(notes|waiting|claims|large|deaths)"))
+                      .toList();
+              Expect.equal(List.of(), left, "the new keys of a drained queue");
+            });
+    expectEmpty(stage, queue);
   }
 }
