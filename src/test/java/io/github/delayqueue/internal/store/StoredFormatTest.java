@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.delayqueue.DeadLetter;
 import io.github.delayqueue.DelayQueue;
+import io.github.delayqueue.Item;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.QueueStats;
 import io.github.delayqueue.RepeatPolicy;
@@ -17,6 +18,7 @@ import java.io.InputStreamReader;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -24,14 +26,19 @@ import redis.clients.jedis.HostAndPort;
 
 /** What a release stored opens, whole, in every later one. */
 class StoredFormatTest extends QueueCase {
-  /** Sends the lines as inline commands, so that Redis itself reads their quoting. */
   @BeforeAll
-  static void load() throws IOException {
+  static void loadSamples() throws IOException {
+    load("format-1.redis");
+    load("format-1-of-0.2.0.redis");
+  }
+
+  /** Sends the lines as inline commands, so that Redis itself reads their quoting. */
+  private static void load(String sample) throws IOException {
     HostAndPort server = TestRedis.shared().address();
     try (Socket socket = new Socket(server.getHost(), server.getPort());
         BufferedReader replies =
             new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))) {
-      for (String line : Files.readAllLines(Path.of("src/test/resources/format-1.redis"))) {
+      for (String line : Files.readAllLines(Path.of("src/test/resources", sample))) {
         if (!line.isEmpty() && !line.startsWith("#")) {
           socket.getOutputStream().write((line + "\r\n").getBytes(UTF_8));
           assertThat(replies.readLine()).as(line).doesNotStartWith("-");
@@ -83,6 +90,37 @@ class StoredFormatTest extends QueueCase {
             tuple("debounced", "later", 1),
             tuple("dead", "remains", 1),
             tuple("last", "poison", 1));
+    assertThat(queue.size() + queue.sizeInFlight()).isZero();
+  }
+
+  @Test
+  void format1OpensWithItsSeriesWaitingAttemptsVersionsAndLargePayloads() throws Exception {
+    DelayQueue queue =
+        open(DelayQueue.builder(redis(), "v2").clock(testTime).rememberVersions(HOUR));
+    assertThat(queue.stats())
+        .extracting(QueueStats::pending, QueueStats::due, QueueStats::inFlight, QueueStats::dead)
+        .containsExactly(5L, 1L, 1L, 1L);
+    assertThat(queue.deadLetters().list(0, 5))
+        .extracting(DeadLetter::text)
+        .containsExactly("remains");
+    assertThat(queue.add(Item.of("done").withVersion(5))).as("a repeated report").isFalse();
+    assertThat(only(queue.pollBatch()).text()).isEqualTo("x".repeat(5000));
+
+    advance(MINUTE);
+    Instant stored = START.minusSeconds(10);
+    assertThat(drain(queue))
+        .extracting(Message::id, Message::text, Message::attempt, Message::firstDueAt)
+        .containsExactlyInAnyOrder(
+            tuple("retried", "", 2, stored),
+            tuple("waiting", "attempt", 2, stored),
+            tuple("held", "busy", 2, stored));
+    advance(HOUR);
+    assertThat(drain(queue))
+        .extracting(Message::id, Message::text, Message::attempt, Message::dueAt)
+        .containsExactly(
+            tuple("waiting", "follow-up", 1, START.plusSeconds(1800)),
+            tuple("held", "chosen", 1, START.plusSeconds(2400)),
+            tuple("series", "digest", 1, START.plus(HOUR)));
     assertThat(queue.size() + queue.sizeInFlight()).isZero();
   }
 
