@@ -724,7 +724,8 @@ public final class DelayQueue implements AutoCloseable {
     /**
      * Lets an {@link DelayQueue#addAsync} wait in this process, so that the adds of one id within
      * the window reach Redis as one, with the newest payload. A crash loses the adds that are
-     * waiting, and other processes see an add up to one window later.
+     * waiting, and other processes see an add up to one window later. Waiting adds survive an
+     * outage of Redis of up to a minute.
      *
      * <p>An add waits only if it has a payload and uses the queue's own delay. Such adds merge if
      * all or none of them have a version, and the highest version wins. Any other call that names

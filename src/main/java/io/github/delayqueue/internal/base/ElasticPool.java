@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * are still waiting. So quick tasks share a few threads, and each slow one gets its own.
  */
 final class ElasticPool {
-  private static final long IDLE_MILLIS = 5000;
+  static final long IDLE_MILLIS = 5000;
 
   private final int maxThreads;
   private final ThreadFactory factory;
@@ -41,12 +41,15 @@ final class ElasticPool {
     this.factory = factory;
   }
 
-  /** The task waits for its turn if every thread is busy. Callers bound the number of tasks. */
-  void execute(Runnable task) {
+  /**
+   * The task waits for its turn if every thread is busy. Callers bound the number of tasks. Returns
+   * false if the pool has no thread and cannot start one.
+   */
+  boolean execute(Runnable task) {
     lock.lock();
     try {
       callUpThread();
-      tasks.add(task);
+      return threads > 0 && tasks.add(task);
     } finally {
       lock.unlock();
     }
@@ -56,11 +59,7 @@ final class ElasticPool {
   boolean tryExecute(Runnable task) {
     lock.lock();
     try {
-      boolean hasRoom = runningTasks + tasks.size() < maxThreads;
-      if (hasRoom) {
-        execute(task);
-      }
-      return hasRoom;
+      return runningTasks + tasks.size() < maxThreads && execute(task);
     } finally {
       lock.unlock();
     }
@@ -93,8 +92,7 @@ final class ElasticPool {
     if (!idle.isEmpty()) {
       idle.pop().signal();
       threadIsComing = true;
-    } else if (threads < maxThreads) {
-      factory.newThread(this::work).start();
+    } else if (threads < maxThreads && Threads.tryStart(factory.newThread(this::work))) {
       threads++;
       threadIsComing = true;
     }
@@ -143,17 +141,13 @@ final class ElasticPool {
       threadIsComing = false;
     }
     if (tasks.size() > 1) {
-      try {
-        callUpThread();
-      } catch (OutOfMemoryError noMoreThreads) {
-        // The threads that exist take the tasks in turn.
-      }
+      callUpThread();
     }
     return tasks.remove();
   }
 
   /** A task inherits nothing from the one before it. */
-  private static void run(Runnable task) {
+  static void run(Runnable task) {
     Thread thread = Thread.currentThread();
     ClassLoader loader = thread.getContextClassLoader();
     boolean unused = Thread.interrupted();

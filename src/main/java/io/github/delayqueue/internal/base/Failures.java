@@ -39,6 +39,10 @@ public final class Failures {
     return lasting(subject, what, null);
   }
 
+  public static DelayQueueException noThread(String subject) {
+    return temporary(subject, "the system could not start a thread", null);
+  }
+
   /** For a call that cannot throw {@link InterruptedException}: leaves the thread's flag set. */
   public static DelayQueueException interrupted(String subject, Exception cause) {
     Thread.currentThread().interrupt();

@@ -17,8 +17,9 @@ public final class ProcessName {
 
   static {
     Thread lookUp = Threads.daemon(new Thread(new Host(NAME)), "host-name");
-    lookUp.start();
-    Threads.join(List.of(lookUp), Deadline.afterMillis(LOOK_UP_MILLIS));
+    if (Threads.tryStart(lookUp)) {
+      Threads.join(List.of(lookUp), Deadline.afterMillis(LOOK_UP_MILLIS));
+    }
   }
 
   private ProcessName() {}

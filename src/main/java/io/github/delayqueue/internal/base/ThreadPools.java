@@ -1,10 +1,17 @@
 package io.github.delayqueue.internal.base;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +48,10 @@ public final class ThreadPools {
 
   private final @Nullable ClassLoader applicationLoader =
       Thread.currentThread().getContextClassLoader();
-  private final Set<PoolThread> started = ConcurrentHashMap.newKeySet();
+  private final Set<PoolThread> started =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private final List<ElasticPool> all = new ArrayList<>();
-  private final ElasticPool background;
+  private final ThreadPoolExecutor background;
   private final ElasticPool fanOut;
 
   /** By the depth of the thread that made the add. */
@@ -51,12 +59,22 @@ public final class ThreadPools {
 
   private final List<ElasticPool> callbacks = new ArrayList<>();
 
+  /** Work for listeners and callbacks that found no thread. */
+  private final Queue<Runnable> unserved = new ConcurrentLinkedQueue<>();
+
   public ThreadPools(int shards) {
-    background = pool("io", Integer.MAX_VALUE, 0, false);
-    fanOut = pool("fan-out", Math.max(LEAST_FAN_OUT_THREADS, shards), 0, true);
+    background =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            ElasticPool.IDLE_MILLIS,
+            TimeUnit.MILLISECONDS,
+            new SynchronousQueue<>(),
+            work -> track(new PoolThread(work, 0, false), "io"));
+    fanOut = pool("fan-out", Math.max(LEAST_FAN_OUT_THREADS, shards), 0);
     for (int depth = 1; depth <= MAX_DEPTH; depth++) {
-      listeners.add(pool("listener", LISTENER_THREADS, depth, true));
-      callbacks.add(pool("callback", CALLBACK_THREADS, depth, true));
+      listeners.add(pool("listener", LISTENER_THREADS, depth));
+      callbacks.add(pool("callback", CALLBACK_THREADS, depth));
     }
   }
 
@@ -71,15 +89,24 @@ public final class ThreadPools {
 
   /**
    * Runs work that talks to Redis, at once and whatever else is running. Each caller keeps its own
-   * tasks to a few per shard. Close interrupts them.
+   * tasks to a few per shard. Close interrupts them. Returns false if no thread can be started.
    */
-  public void inBackground(Runnable task) {
-    background.execute(task);
+  public boolean inBackground(Runnable task) {
+    try {
+      background.execute(
+          () -> {
+            task.run();
+            runUnserved();
+          });
+      return true;
+    } catch (OutOfMemoryError | RejectedExecutionException noMoreThreads) {
+      return false;
+    }
   }
 
-  /** Runs one shard's part of a call, when a thread is free. */
-  public void fanOut(Runnable task) {
-    fanOut.execute(task);
+  /** Runs one shard's part of a call when a thread is free, or returns false if there is none. */
+  public boolean fanOut(Runnable task) {
+    return fanOut.execute(task);
   }
 
   /** Runs one shard's part of a call, or returns false if no thread is free. */
@@ -89,12 +116,38 @@ public final class ThreadPools {
 
   /** Runs work that calls listeners. It never waits behind a callback. */
   public void callListeners(int callersDepth, Runnable task) {
-    listeners.get(Math.min(callersDepth, MAX_DEPTH - 1)).execute(task);
+    serve(
+        listeners,
+        callersDepth,
+        () -> {
+          task.run();
+          runUnserved();
+        });
   }
 
   /** Runs work that completes a future, and so runs its callbacks. */
   public void callBack(int callersDepth, Runnable task) {
-    callbacks.get(Math.min(callersDepth, MAX_DEPTH - 1)).execute(task);
+    serve(callbacks, callersDepth, task);
+  }
+
+  private void serve(List<ElasticPool> byDepth, int callersDepth, Runnable task) {
+    if (!byDepth.get(Math.min(callersDepth, MAX_DEPTH - 1)).execute(task)) {
+      unserved.add(task);
+    }
+  }
+
+  /**
+   * Runs the listeners and callbacks for which no thread could be started. A thread that may have
+   * left some calls this once it holds no lock and no write waits for it.
+   */
+  public void runUnserved() {
+    for (Runnable task = unserved.poll(); task != null; task = unserved.poll()) {
+      boolean interrupted = Thread.interrupted();
+      ElasticPool.run(task);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   /**
@@ -102,8 +155,12 @@ public final class ThreadPools {
    * queue waits for none, since the others may be waiting for it.
    */
   public void close(Deadline deadline) {
+    runUnserved();
     all.forEach(ElasticPool::stopKeepingThreads);
-    started.stream().filter(thread -> !thread.runsUsersCode).forEach(Thread::interrupt);
+    background.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
+    List.copyOf(started).stream()
+        .filter(thread -> !thread.runsUsersCode)
+        .forEach(Thread::interrupt);
     if (!(Thread.currentThread() instanceof PoolThread own && started.contains(own))) {
       Uninterruptibly.await(() -> awaitThreads(deadline));
     }
@@ -119,7 +176,9 @@ public final class ThreadPools {
         return;
       }
       thread.get().join(CHECK_MILLIS);
-      long finishedNow = all.stream().mapToLong(ElasticPool::finishedTasks).sum();
+      long finishedNow =
+          background.getCompletedTaskCount()
+              + all.stream().mapToLong(ElasticPool::finishedTasks).sum();
       if (finishedNow != finished) {
         finished = finishedNow;
         stuck = deadline.within(STUCK_MILLIS);
@@ -128,16 +187,14 @@ public final class ThreadPools {
   }
 
   private Optional<PoolThread> threadToAwait() {
-    return started.stream()
-        .filter(
-            thread -> thread.getState() != Thread.State.TERMINATED && !Threads.isExiting(thread))
+    return List.copyOf(started).stream()
+        .filter(thread -> thread.isAlive() && !Threads.isExiting(thread))
         .findAny();
   }
 
-  private ElasticPool pool(String role, int maxThreads, int depth, boolean runsUsersCode) {
+  private ElasticPool pool(String role, int maxThreads, int depth) {
     ElasticPool pool =
-        new ElasticPool(
-            maxThreads, work -> track(new PoolThread(work, depth, runsUsersCode), role));
+        new ElasticPool(maxThreads, work -> track(new PoolThread(work, depth, true), role));
     all.add(pool);
     return pool;
   }
@@ -146,7 +203,7 @@ public final class ThreadPools {
   private Thread track(PoolThread thread, String role) {
     thread.setContextClassLoader(applicationLoader);
     thread.setPriority(Thread.NORM_PRIORITY);
-    started.removeIf(old -> old.getState() == Thread.State.TERMINATED);
+
     started.add(thread);
     return Threads.daemon(thread, role);
   }

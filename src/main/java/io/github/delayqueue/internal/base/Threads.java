@@ -24,6 +24,16 @@ public final class Threads {
     return thread;
   }
 
+  /** Returns false if the system has no thread to give. */
+  public static boolean tryStart(Thread thread) {
+    try {
+      thread.start();
+      return true;
+    } catch (OutOfMemoryError noMoreThreads) {
+      return false;
+    }
+  }
+
   /** A thread in {@code System.exit} waits for the shutdown hooks, which may close the queue. */
   public static boolean isExiting(Thread thread) {
     return Stream.of(thread.getStackTrace())

@@ -11,6 +11,18 @@ interface Client {
   /** Runs a script the way that the application's own commands go. */
   Object run(ScriptCall call);
 
+  /** Runs a script on a connection that the library holds. */
+  Object run(Link link, ScriptCall call);
+
+  /**
+   * Whether the first try of {@link #run(ScriptCall)} is only Jedis's own code, which borrows a
+   * connection and sends. The library can then do those two steps itself.
+   */
+  boolean isPlain();
+
+  /** Whether {@link #run(ScriptCall)} may send a script again by itself. */
+  boolean maySendTwice();
+
   /** The key as Redis sees it, which is with the client's key prefix. */
   byte[] actualKey(byte[] key);
 
@@ -30,8 +42,8 @@ interface Client {
    */
   List<Server<?>> findPrimaries();
 
-  /** The server that the client takes to hold this actual key, if it lists its pools. */
-  @Nullable Server<?> serverOf(byte[] actualKey);
+  /** The server that the client takes to hold this key, if it lists its pools. */
+  @Nullable Server<?> serverOf(byte[] key);
 
   /** On a Cluster, reads the slot map again from the node at the other end of the link. */
   void renewSlots(Link link);

@@ -61,7 +61,10 @@ final class HintListener {
       listener.newcomer = true;
       listener.changes.release();
       if (listener.keeper.getState() == Thread.State.NEW) {
-        listener.keeper.start();
+        if (!Threads.tryStart(listener.keeper)) {
+          // The waiter polls meanwhile, and asks again before its next sleep.
+          BY_CLIENT.remove(client.identity());
+        }
         return;
       }
     }

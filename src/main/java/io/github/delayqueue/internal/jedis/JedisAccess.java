@@ -18,12 +18,13 @@ import redis.clients.jedis.util.Pool;
 
 /**
  * Reaches a client's pools and connections. No public method gives them on every client type and
- * Jedis version, so this reads five fields that Jedis 5.2 to 8.0 share. Nothing else depends on
+ * Jedis version, so this reads six fields that Jedis 5.2 to 8.0 share. Nothing else depends on
  * them.
  */
 final class JedisAccess {
   private static final @Nullable Field PROVIDER = field(UnifiedJedis.class, "provider");
   private static final @Nullable Field COMMANDS = field(UnifiedJedis.class, "commandObjects");
+  private static final @Nullable Field EXECUTOR = field(UnifiedJedis.class, "executor");
   private static final @Nullable Field PRIMARY = field(SentineledConnectionProvider.class, "pool");
   private static final @Nullable Field MEMBER_OF = field(Connection.class, "memberOf");
   private static final @Nullable Field SOCKET = field(Connection.class, "socket");
@@ -55,6 +56,17 @@ final class JedisAccess {
   /** Builds commands as the client would, with its key prefix and its routing. */
   static @Nullable CommandObjects commands(UnifiedJedis redis) {
     return (CommandObjects) read(COMMANDS, redis);
+  }
+
+  /** What the client sends its commands through. */
+  static @Nullable Class<?> executorClass(UnifiedJedis redis) {
+    Object executor = read(EXECUTOR, redis);
+    return executor == null ? null : executor.getClass();
+  }
+
+  /** False for a subclass of the application's, whose methods must not be bypassed. */
+  static boolean isJedisClass(@Nullable Object value) {
+    return value != null && value.getClass().getPackageName().startsWith("redis.clients.jedis");
   }
 
   /** The pools in use now. A failover may replace them while the client lives on. */

@@ -26,6 +26,7 @@ public final class JedisErrors {
           "ASK|BUSY|LOADING|MISCONF|NOSCRIPT|TRYAGAIN|UNBLOCKED",
           "max number of clients|during rehashing");
 
+  private static final Pattern MIGRATING = answers("TRYAGAIN", "during rehashing");
   private static final Pattern FULL = answers("OOM", "used memory > 'maxmemory'");
   private static final Pattern CROSS_SLOT = answers("CROSSSLOT", "hash to the same slot");
 
@@ -84,6 +85,14 @@ public final class JedisErrors {
 
   static boolean isBrokenConnection(JedisException error) {
     return causes(error).stream().anyMatch(JedisConnectionException.class::isInstance);
+  }
+
+  static boolean isInterrupt(JedisException error) {
+    return causes(error).stream().anyMatch(InterruptedException.class::isInstance);
+  }
+
+  static boolean isMigrating(Throwable error) {
+    return causes(error).stream().anyMatch(cause -> says(cause, MIGRATING));
   }
 
   static boolean isCrossSlot(Throwable error) {

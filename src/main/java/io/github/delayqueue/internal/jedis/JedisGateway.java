@@ -7,10 +7,14 @@ import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Settings;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisException;
+import redis.clients.jedis.exceptions.JedisRedirectionException;
 import redis.clients.jedis.util.Pool;
 
 /**
@@ -56,7 +60,7 @@ public final class JedisGateway implements RedisGateway {
 
   @Override
   public byte[] run(ScriptCall call) {
-    return send(call, () -> client.run(call), Link::run);
+    return send(call, () -> runThroughPool(call), client::run);
   }
 
   @Override
@@ -64,29 +68,75 @@ public final class JedisGateway implements RedisGateway {
     return send(
         call,
         () -> {
-          ScriptCall actual = call.withKeys(client::actualKey);
-          Server<?> server = client.serverOf(actual.keys().get(0));
+          Server<?> server = serverOf(call);
           if (server == null) {
-            return client.run(call);
+            return runThroughClient(call);
           }
           try (Link link = server.linkWithoutWaiting()) {
-            return link.run(actual);
+            return client.run(link, call);
           }
         },
-        Link::run);
+        client::run);
   }
 
   @Override
   public byte[] runAndWait(ScriptCall call, int replicas, long timeoutMillis) {
-    ReplicaWait wait = new ReplicaWait(subject, replicas, timeoutMillis);
+    ReplicaWait wait = new ReplicaWait(client, subject, replicas, timeoutMillis);
     return send(
         call,
         () -> {
-          try (Link link = client.borrow(call.keys().get(0))) {
-            return wait.run(link, call.withKeys(client::actualKey));
+          Server<?> server = plainServerOf(call);
+          try (Link link = server == null ? client.borrow(call.keys().get(0)) : server.borrow()) {
+            return wait.run(link, call);
           }
         },
         wait::run);
+  }
+
+  /** The library borrows the connection itself, because the client's wait may never end. */
+  private Object runThroughPool(ScriptCall call) {
+    Server<?> server = plainServerOf(call);
+    if (server == null) {
+      return runThroughClient(call);
+    }
+    try (Link link = server.borrow()) {
+      return client.run(link, call);
+    } catch (JedisConnectionException | JedisRedirectionException e) {
+      if (!client.isCluster() || Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      return WatchedCall.run(() -> runThroughClient(call), e);
+    }
+  }
+
+  private Object runThroughClient(ScriptCall call) {
+    if (client.maySendTwice()) {
+      call.beforeRepeat().run();
+    }
+    return client.run(call);
+  }
+
+  /**
+   * Returns null if the client must borrow by itself. It is then unlikely to wait, because this
+   * method has waited until its pool had a connection.
+   */
+  private @Nullable Server<?> plainServerOf(ScriptCall call) {
+    Server<?> server = serverOf(call);
+    if (server == null || client.isPlain()) {
+      return server;
+    } else if (!server.hasConnectionToGive()) {
+      server.borrow().close();
+    }
+    return null;
+  }
+
+  private @Nullable Server<?> serverOf(ScriptCall call) {
+    return client.serverOf(call.keys().get(0));
+  }
+
+  @Override
+  public boolean isMigrating(DelayQueueException failure) {
+    return JedisErrors.isMigrating(failure);
   }
 
   @Override
@@ -118,8 +168,12 @@ public final class JedisGateway implements RedisGateway {
       try {
         return (byte[]) firstTry.get();
       } catch (JedisException e) {
-        ScriptCall actual = call.withKeys(client::actualKey);
-        return (byte[]) recovery.after(e, actual.keys().get(0), link -> onLink.apply(link, actual));
+        Function<Link, Object> again =
+            link -> {
+              call.beforeRepeat().run();
+              return onLink.apply(link, call);
+            };
+        return (byte[]) recovery.after(e, call.keys().get(0), again);
       }
     } catch (JedisException e) {
       throw translate(e, call, servers);

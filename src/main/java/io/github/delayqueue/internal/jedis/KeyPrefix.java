@@ -11,7 +11,8 @@ record KeyPrefix(Client client) {
 
   /** Whether the call's keys share a slot without the prefix, and do not with it. */
   boolean separates(ScriptCall call) {
-    return shareASlot(call.keys()) && !shareASlot(call.withKeys(client::actualKey).keys());
+    return shareASlot(call.keys())
+        && !shareASlot(call.keys().stream().map(client::actualKey).toList());
   }
 
   /** Whether the prefix has a hash tag, which wins over any later one. */

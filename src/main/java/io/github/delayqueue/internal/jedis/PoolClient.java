@@ -1,9 +1,13 @@
 package io.github.delayqueue.internal.jedis;
 
+import java.util.ArrayList;
 import java.util.List;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.JedisSentinelPool;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisNoScriptException;
 import redis.clients.jedis.util.Pool;
 
 /** A {@code JedisPool}, a {@code JedisSentinelPool} or another pool of {@link Jedis} objects. */
@@ -23,8 +27,38 @@ final class PoolClient implements Client {
   @Override
   public Object run(ScriptCall call) {
     try (Link link = borrow(call.keys().get(0))) {
-      return link.run(call);
+      return run(link, call);
     }
+  }
+
+  @Override
+  public Object run(Link link, ScriptCall call) {
+    try {
+      return send(link.connection(), Protocol.Command.EVALSHA, call.sha(), call);
+    } catch (JedisNoScriptException e) {
+      return send(link.connection(), Protocol.Command.EVAL, call.source(), call);
+    }
+  }
+
+  private static Object send(
+      Connection connection, Protocol.Command command, byte[] script, ScriptCall call) {
+    List<byte[]> words = new ArrayList<>(2 + call.keys().size() + call.args().size());
+    words.add(script);
+    words.add(Protocol.toByteArray(call.keys().size()));
+    words.addAll(call.keys());
+    words.addAll(call.args());
+    connection.sendCommand(command, words.toArray(byte[][]::new));
+    return connection.getOne();
+  }
+
+  @Override
+  public boolean isPlain() {
+    return JedisAccess.isJedisClass(SpringProxies.targetOf(pool));
+  }
+
+  @Override
+  public boolean maySendTwice() {
+    return false;
   }
 
   @Override
@@ -63,7 +97,7 @@ final class PoolClient implements Client {
   }
 
   @Override
-  public Server<?> serverOf(byte[] actualKey) {
+  public Server<?> serverOf(byte[] key) {
     return server();
   }
 

@@ -32,8 +32,8 @@ final class Recovery {
    * Corrects what the failure of a call shows to be out of date. Where that takes a second try of
    * the call, returns its answer. Otherwise throws the failure.
    */
-  Object after(JedisException failure, byte[] actualKey, Function<Link, Object> call) {
-    Server<?> server = client.serverOf(actualKey);
+  Object after(JedisException failure, byte[] key, Function<Link, Object> call) {
+    Server<?> server = client.serverOf(key);
     // An interrupt closes the socket of a virtual thread, which says nothing about the server.
     if (server == null || Thread.currentThread().isInterrupted()) {
       throw failure;
@@ -46,7 +46,7 @@ final class Recovery {
     }
     if (client.isCluster()) {
       renewSlots(server);
-      Server<?> owner = client.serverOf(actualKey);
+      Server<?> owner = client.serverOf(key);
       if (owner != null && !owner.equals(server)) {
         try (Link link = owner.linkWithoutWaiting()) {
           return call.apply(link);

@@ -27,6 +27,9 @@ public interface RedisGateway {
   /** Whether the server is out of memory, which may pass but not within a few quick retries. */
   boolean isServerFull(DelayQueueException failure);
 
+  /** Whether the script's slot is moving, and one of its keys is missing on the node. */
+  boolean isMigrating(DelayQueueException failure);
+
   /** Passes hints on to the subscriber for as long as it wants them. */
   void subscribe(HintSubscriber subscriber);
 

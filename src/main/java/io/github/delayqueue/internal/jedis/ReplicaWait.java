@@ -6,10 +6,10 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.Protocol;
 
 /** Runs a script and then WAIT, which counts only on the connection that wrote. */
-record ReplicaWait(String subject, int replicas, long timeoutMillis) {
+record ReplicaWait(Client client, String subject, int replicas, long timeoutMillis) {
 
   Object run(Link link, ScriptCall call) {
-    Object answer = link.run(call);
+    Object answer = client.run(link, call);
     int millis = (int) Math.min(timeoutMillis, Integer.MAX_VALUE / 2);
     long acks = await(link.connection(), millis);
     if (acks < replicas) {

@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.jedis;
 
+import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Log;
 import java.time.Duration;
 import java.util.NoSuchElementException;
@@ -18,6 +19,9 @@ final class Server<T> {
   /** How long to wait for a busy pool where there is another way to go on. */
   private static final Duration SHORT_WAIT = Duration.ofSeconds(1);
 
+  /** How long to wait for a pool that sets no limit, before a connection is opened outside it. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+
   private final Pool<T> pool;
   private final Function<T, Connection> connectionOf;
 
@@ -35,9 +39,41 @@ final class Server<T> {
     return pool.isClosed();
   }
 
+  /**
+   * Waits for a connection in short steps. The pool wakes a waiter only when a connection is
+   * returned or made. If it fails to replace its broken connections, it is left empty and its
+   * waiters sleep on, although each of them could now open one.
+   */
+  Link borrow() {
+    Duration maxWait = pool.getMaxWaitDuration();
+    Deadline end = Deadline.after(maxWait.isNegative() ? LONGEST_WAIT : maxWait);
+    while (true) {
+      try {
+        long nanos = Math.max(0, Math.min(end.remainingNanos(), SHORT_WAIT.toNanos()));
+        return borrowWithin(Duration.ofNanos(nanos));
+      } catch (JedisException e) {
+        if (!hasTimedOut(e) || (end.passed() && !maxWait.isNegative())) {
+          throw e;
+        } else if (end.passed()) {
+          return openOutsidePool();
+        }
+      }
+    }
+  }
+
+  /** The pool throws the same class when it finds a new connection unusable. */
+  private static boolean hasTimedOut(JedisException failure) {
+    return failure.getCause() instanceof NoSuchElementException none
+        && String.valueOf(none.getMessage()).startsWith("Timeout");
+  }
+
+  boolean hasConnectionToGive() {
+    return pool.getNumIdle() > 0 || pool.getNumActive() != pool.getMaxTotal();
+  }
+
   /** Takes a connection from the pool if it has one to give, and else opens one outside it. */
   Link linkWithoutWaiting() {
-    if (pool.getNumIdle() > 0 || pool.getNumActive() != pool.getMaxTotal()) {
+    if (hasConnectionToGive()) {
       try {
         return borrowWithin(Duration.ZERO);
       } catch (JedisException e) {
@@ -154,6 +190,6 @@ final class Server<T> {
   private static JedisException asJedisException(Exception failure) {
     return failure instanceof JedisException own
         ? own
-        : new JedisException("Could not get a connection", failure);
+        : new JedisException("Could not get a resource from the pool", failure);
   }
 }

@@ -58,7 +58,9 @@ final class Subscription implements AutoCloseable {
     }
     alive = true;
     reader = List.of(Threads.daemon(new Thread(() -> read(onHint, onChange)), "hint-reader"));
-    reader.get(0).start();
+    if (!Threads.tryStart(reader.get(0))) {
+      alive = false;
+    }
   }
 
   boolean isAlive() {

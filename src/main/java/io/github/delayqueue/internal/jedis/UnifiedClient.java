@@ -12,7 +12,10 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.args.Rawable;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
+import redis.clients.jedis.executors.ClusterCommandExecutor;
+import redis.clients.jedis.executors.DefaultCommandExecutor;
 import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.providers.ConnectionProvider;
 import redis.clients.jedis.util.JedisClusterCRC16;
@@ -38,6 +41,31 @@ final class UnifiedClient implements Client {
     } catch (JedisNoScriptException e) {
       return redis.eval(call.source(), call.keys(), call.args());
     }
+  }
+
+  @Override
+  public Object run(Link link, ScriptCall call) {
+    CommandObjects commands = Objects.requireNonNull(commands());
+    Connection connection = link.connection();
+    try {
+      return connection.executeCommand(commands.evalsha(call.sha(), call.keys(), call.args()));
+    } catch (JedisNoScriptException e) {
+      return connection.executeCommand(commands.eval(call.source(), call.keys(), call.args()));
+    }
+  }
+
+  @Override
+  public boolean isPlain() {
+    UnifiedJedis target = SpringProxies.targetOf(redis);
+    Class<?> executor = JedisAccess.executorClass(target);
+    return (executor == DefaultCommandExecutor.class || executor == ClusterCommandExecutor.class)
+        && JedisAccess.isJedisClass(target)
+        && JedisAccess.isJedisClass(JedisAccess.provider(target));
+  }
+
+  @Override
+  public boolean maySendTwice() {
+    return JedisAccess.executorClass(SpringProxies.targetOf(redis)) != DefaultCommandExecutor.class;
   }
 
   @Override
@@ -96,9 +124,9 @@ final class UnifiedClient implements Client {
   }
 
   @Override
-  public @Nullable Server<?> serverOf(byte[] actualKey) {
+  public @Nullable Server<?> serverOf(byte[] key) {
     if (provider() instanceof ClusterConnectionProvider cluster) {
-      return serverAt(cluster.getNode(JedisClusterCRC16.getSlot(actualKey)), cluster);
+      return serverAt(cluster.getNode(JedisClusterCRC16.getSlot(actualKey(key))), cluster);
     }
     List<Server<?>> servers = servers();
     return servers.size() == 1 ? servers.get(0) : null;
@@ -107,7 +135,12 @@ final class UnifiedClient implements Client {
   @Override
   public void renewSlots(Link link) {
     if (provider() instanceof ClusterConnectionProvider cluster) {
-      cluster.renewSlotCache(link.connection());
+      WatchedCall.run(
+          () -> {
+            cluster.renewSlotCache(link.connection());
+            return true;
+          },
+          new JedisConnectionException("no thread could be started to read the slot map"));
     }
   }
 

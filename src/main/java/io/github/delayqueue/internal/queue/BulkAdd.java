@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.queue;
 
+import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.store.AddResults;
 import io.github.delayqueue.internal.store.Addition;
@@ -47,6 +48,11 @@ final class BulkAdd {
     }
 
     @Override
+    public boolean outlasts(DelayQueueException outage, long sinceNanos) {
+      return false;
+    }
+
+    @Override
     public void ended(byte[] ownResults, @Nullable Throwable failure) {
       firstFailure.compareAndSet(null, failure);
       results.complete(ownResults);
@@ -60,15 +66,19 @@ final class BulkAdd {
    *
    * @param report takes a chunk's results on the calling thread, and counts its new ids
    */
-  long run(WriteChain chain, List<List<Addition>> chunks, ToIntFunction<byte[]> report) {
+  long run(
+      String subject, WriteChain chain, List<List<Addition>> chunks, ToIntFunction<byte[]> report) {
     Queue<Chunk> open = new ArrayDeque<>();
     Iterator<List<Addition>> unsent = chunks.iterator();
     long added = 0;
     while (true) {
       while (open.size() < WriteChain.LENGTH && unsent.hasNext() && firstFailure.get() == null) {
         Chunk chunk = new Chunk(unsent.next(), unsent.hasNext());
-        chain.append(chunk);
-        open.add(chunk);
+        if (chain.append(chunk)) {
+          open.add(chunk);
+        } else {
+          firstFailure.compareAndSet(null, Failures.noThread(subject));
+        }
       }
       if (open.isEmpty()) {
         break;

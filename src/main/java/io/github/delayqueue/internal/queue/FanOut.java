@@ -45,13 +45,7 @@ public final class FanOut {
       return sum(work);
     }
     lifetime.checkOpen();
-    return total(
-        onEachShard(
-            work::applyAsLong,
-            task -> {
-              threads.fanOut(task);
-              return true;
-            }));
+    return total(onEachShard(work::applyAsLong, threads::fanOut));
   }
 
   void run(IntConsumer work) {

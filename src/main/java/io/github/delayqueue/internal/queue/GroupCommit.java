@@ -9,10 +9,12 @@ import io.github.delayqueue.internal.base.ThreadPools;
 import io.github.delayqueue.internal.base.Uninterruptibly;
 import io.github.delayqueue.internal.store.AddResults;
 import io.github.delayqueue.internal.store.Addition;
+import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.Turn;
 import io.github.delayqueue.internal.store.ZSetStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -33,24 +35,23 @@ import org.jspecify.annotations.Nullable;
  * thread sends another's add, so an interrupt harms only its own, and the senders run no caller's
  * code, so none can stall them.
  *
- * <p>When a write finds Redis down, the calls that have waited behind it for at least half of its
- * tries fail with it. So in an outage a call takes about as long behind a backlog as with none.
+ * <p>{@link Outage} says which adds fail when a write finds Redis down.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes a field.
 final class GroupCommit {
-  /** An async add has a {@code future}, and a blocking one the {@code result} that it waits for. */
+  /**
+   * An async add has a {@code future}, and a blocking one the {@code result} that it waits for.
+   *
+   * @param place how many adds have joined before it
+   * @param isReport whether it comes from a merge window
+   */
   private record Add(
       Addition addition,
+      long place,
       long joinedNanos,
+      boolean isReport,
       @Nullable AddFuture future,
       @Nullable CompletableFuture<Byte> result) {}
-
-  /** A write's failure, which the calls share that began to wait by {@code sharedUntilNanos}. */
-  private record Outage(Throwable failure, long sharedUntilNanos) {
-    boolean covers(long sinceNanos) {
-      return sinceNanos - sharedUntilNanos <= 0;
-    }
-  }
 
   /** The adds that had been accepted at some moment. */
   final class Accepted {
@@ -71,6 +72,18 @@ final class GroupCommit {
       }
     }
 
+    /** Also ends when the wait has shown that Redis is down. */
+    void awaitUnlessDown() throws InterruptedException {
+      lock.lock();
+      try {
+        while (answered < count && failureFor(sinceNanos, false) == null) {
+          progress.await();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+
     /** Whether some are waiting, and none has been answered since. */
     boolean isStalled() {
       return answered < count && answered == answeredBefore;
@@ -78,9 +91,9 @@ final class GroupCommit {
 
     /** Throws if the wait for them has shown that Redis is down. */
     void checkNoOutage() {
-      Outage last = outage;
-      if (last != null && last.covers(sinceNanos)) {
-        throw Failures.onThisThread(last.failure);
+      Throwable failure = failureFor(sinceNanos, false);
+      if (failure != null) {
+        throw Failures.onThisThread(failure);
       }
     }
   }
@@ -89,6 +102,9 @@ final class GroupCommit {
     private final long startNanos = System.nanoTime();
     private final List<Add> adds;
     private final boolean isFull;
+
+    /** Whether the adds that are not reports have their answer, or are being given it. */
+    private boolean onlyReportsWait;
 
     Group(List<Add> adds, boolean isFull) {
       this.adds = adds;
@@ -114,28 +130,71 @@ final class GroupCommit {
 
     @Override
     public @Nullable Throwable sharedFailure() {
-      Outage last = outage;
-      return last != null && last.covers(adds.get(adds.size() - 1).joinedNanos)
-          ? last.failure
-          : null;
+      return outage == null ? null : failureFor(lastJoinedNanos(), hasReports());
+    }
+
+    @Override
+    public boolean outlasts(DelayQueueException failure, long sinceNanos) {
+      if (!hasReports() || System.nanoTime() - startNanos >= Outage.REPORT_PATIENCE_NANOS) {
+        return false;
+      }
+      boolean goesOn;
+      lock.lock();
+      try {
+        goesOn = !shareOutage(failure, sinceNanos).endsReports();
+        openGroups.forEach(Group::failAllButReports);
+      } finally {
+        lock.unlock();
+      }
+      if (goesOn) {
+        events.retrying(failure);
+      }
+      return goesOn;
+    }
+
+    /**
+     * The write stays as it is, since Redis may have applied it. Only their callers stop waiting.
+     */
+    private void failAllButReports() {
+      Throwable failure = failureFor(lastJoinedNanos(), false);
+      if (failure != null && !onlyReportsWait) {
+        onlyReportsWait = true;
+        answer(adds, add -> !add.isReport, new byte[0], failure);
+      }
     }
 
     @Override
     public void ended(byte[] results, @Nullable Throwable failure) {
       long endNanos = System.nanoTime();
-      answer(adds, results, failure);
+      boolean answersAll;
       lock.lock();
       try {
-        openGroups--;
-        answered += adds.size();
+        answersAll = !onlyReportsWait;
+        onlyReportsWait = true;
+      } finally {
+        lock.unlock();
+      }
+      answer(adds, add -> answersAll || add.isReport, results, failure);
+      lock.lock();
+      try {
+        openGroups.remove();
         writeEnded(startNanos, endNanos, failure);
       } finally {
         lock.unlock();
       }
     }
+
+    private boolean hasReports() {
+      return adds.stream().anyMatch(Add::isReport);
+    }
+
+    private long lastJoinedNanos() {
+      return adds.get(adds.size() - 1).joinedNanos;
+    }
   }
 
   private final ZSetStore store;
+  private final Events events;
   private final Chunks writes;
   private final AsyncAnswers asyncAnswers;
   private final Lifetime lifetime;
@@ -151,7 +210,8 @@ final class GroupCommit {
   private final Queue<Add> fifo = new ArrayDeque<>();
 
   private long fifoBytes;
-  private int openGroups;
+  private int fifoReports;
+  private final Queue<Group> openGroups = new ArrayDeque<>();
   private int loneAdds;
 
   /** How many adds have joined the FIFO, and how many of those, from the first, have an answer. */
@@ -163,17 +223,15 @@ final class GroupCommit {
   private long lastUnawaited;
 
   private volatile @Nullable Outage outage;
+  private boolean lastWriteFailed;
   private volatile @Nullable Deadline restartedByWrites;
 
   GroupCommit(
-      ZSetStore store,
-      Chunks writes,
-      AsyncAnswers asyncAnswers,
-      ThreadPools threads,
-      Lifetime lifetime) {
+      ZSetStore store, Chunks writes, Events events, ThreadPools threads, Lifetime lifetime) {
     this.store = store;
     this.writes = writes;
-    this.asyncAnswers = asyncAnswers;
+    this.events = events;
+    asyncAnswers = new AsyncAnswers(events, threads);
     this.lifetime = lifetime;
     backlog = new Backlog(Backlog.MAX_ADDS, Backlog.MAX_BYTES, lifetime);
     chain = new WriteChain(store, threads);
@@ -191,7 +249,7 @@ final class GroupCommit {
         wireLimit.started(startNanos);
       } else {
         result = new CompletableFuture<>();
-        join(new Add(addition, startNanos, null, result));
+        join(new Add(addition, joined, startNanos, false, null, result));
       }
     } finally {
       lock.unlock();
@@ -204,18 +262,21 @@ final class GroupCommit {
     lock.lock();
     try {
       lifetime.checkOpen();
-      joinAsync(addition, future);
+      joinAsync(addition, future, false);
       return future;
     } finally {
       lock.unlock();
     }
   }
 
-  /** Takes an async add that was accepted earlier, and so needs neither room nor an open queue. */
-  void enqueue(Addition addition, AddFuture future) {
+  /**
+   * Takes a merge window's add, which was accepted earlier and so needs neither room nor an open
+   * queue.
+   */
+  void addReport(Addition addition, AddFuture future) {
     lock.lock();
     try {
-      joinAsync(addition, future);
+      joinAsync(addition, future, true);
     } finally {
       lock.unlock();
     }
@@ -237,11 +298,11 @@ final class GroupCommit {
     try {
       Uninterruptibly.await(
           () -> {
-            while (openGroups + loneAdds > 0 && !deadline.passed()) {
+            while (openGroups.size() + loneAdds > 0 && !deadline.passed()) {
               progress.awaitNanos(deadline.remainingNanos());
             }
           });
-      failWhile(
+      failUnsent(
           add -> true, Failures.lasting(lifetime.subject(), "closed before the add could be sent"));
     } finally {
       lock.unlock();
@@ -249,43 +310,51 @@ final class GroupCommit {
   }
 
   private boolean wireHasRoom() {
-    return loneAdds + Math.min(openGroups, 1) < wireLimit.get();
+    return loneAdds + Math.min(openGroups.size(), 1) < wireLimit.get();
   }
 
-  private void joinAsync(Addition addition, AddFuture future) {
-    join(new Add(addition, System.nanoTime(), future, null));
+  private void joinAsync(Addition addition, AddFuture future, boolean isReport) {
+    join(new Add(addition, joined, System.nanoTime(), isReport, future, null));
     lastUnawaited = joined;
   }
 
   private void join(Add add) {
     fifo.add(add);
-    fifoBytes += add.addition.size();
+    count(add, 1);
     joined++;
     sendGroups();
+  }
+
+  private void count(Add add, int change) {
+    fifoBytes += (long) change * add.addition.size();
+    fifoReports += add.isReport ? change : 0;
   }
 
   private void sendGroups() {
     while (!fifo.isEmpty()) {
       boolean isFull = fifo.size() >= writes.maxCount() || fifoBytes >= writes.maxBytes();
-      boolean mayGo = openGroups == 0 ? wireHasRoom() : isFull && openGroups < WriteChain.LENGTH;
-      if (!mayGo || failsUnsent(fifo.element())) {
+      if (!(openGroups.isEmpty()
+          ? wireHasRoom()
+          : isFull && openGroups.size() < WriteChain.LENGTH)) {
         return;
       }
       int size = writes.firstSize(fifo, add -> add.addition.size());
       List<Add> adds = new ArrayList<>(size);
-      while (adds.size() < size) {
-        adds.add(takeFirst());
+      for (Iterator<Add> next = fifo.iterator(); adds.size() < size; ) {
+        adds.add(next.next());
       }
-      openGroups++;
       Group group = new Group(adds, isFull);
+      if (!chain.append(group)) {
+        // The thread of an open group goes on with these adds. Without one, nobody would.
+        if (openGroups.isEmpty()) {
+          failUnsent(add -> true, Failures.noThread(lifetime.subject()));
+        }
+        return;
+      }
+      adds.forEach(add -> count(fifo.remove(), -1));
+      openGroups.add(group);
       wireLimit.started(group.startNanos);
-      chain.append(group);
     }
-  }
-
-  private Add takeFirst() {
-    fifoBytes -= fifo.element().addition.size();
-    return fifo.remove();
   }
 
   private byte sendAlone(Addition addition, long startNanos) {
@@ -325,14 +394,14 @@ final class GroupCommit {
   }
 
   private void writeEnded(long startNanos, long endNanos, @Nullable Throwable failure) {
+    updateAnswered();
     if (failure != null) {
       wireLimit.failed(endNanos);
-      long nanos = endNanos - startNanos;
       if (failure instanceof DelayQueueException ours && ours.isTransient()) {
-        // Close does not wait for every group to find out in turn that Redis is down.
-        outage = new Outage(failure, startNanos + (lifetime.isClosed() ? nanos : nanos / 2));
+        shareOutage(failure, startNanos);
       }
     } else {
+      lastWriteFailed = false;
       // Only blocking adds gain by more room.
       wireLimit.succeeded(startNanos, endNanos, answered >= lastUnawaited ? fifo.size() : 0);
       Deadline deadline = restartedByWrites;
@@ -340,34 +409,50 @@ final class GroupCommit {
         deadline.restart();
       }
     }
-    Outage last = outage;
-    // Answers keep their order, so the FIFO's adds fail only after the groups before them.
-    if (last != null && openGroups == 0) {
-      failWhile(this::failsUnsent, last.failure);
-    }
     sendGroups();
-    progress.signalAll();
   }
 
-  private boolean failsUnsent(Add add) {
-    Outage last = outage;
-    return last != null && last.covers(add.joinedNanos);
-  }
-
-  private void failWhile(Predicate<Add> fails, Throwable failure) {
-    List<Add> adds = new ArrayList<>();
-    while (!fifo.isEmpty() && fails.test(fifo.element())) {
-      adds.add(takeFirst());
+  /** Fails the unsent adds that share the failure of tries which began at {@code sinceNanos}. */
+  private Outage shareOutage(Throwable failure, long sinceNanos) {
+    Outage now =
+        Outage.after(lastWriteFailed ? outage : null, failure, sinceNanos, lifetime.isClosed());
+    outage = now;
+    lastWriteFailed = true;
+    // A merge window can leave a million reports here, which are not worth a search.
+    if (now.endsReports() || fifo.size() > fifoReports) {
+      failUnsent(add -> now.covers(add.joinedNanos, add.isReport), failure);
     }
-    answer(adds, new byte[0], failure);
-    answered += adds.size();
+    progress.signalAll();
+    return now;
+  }
+
+  private @Nullable Throwable failureFor(long waitingSinceNanos, boolean isReport) {
+    Outage last = outage;
+    return last != null && last.covers(waitingSinceNanos, isReport) ? last.failure() : null;
+  }
+
+  private void failUnsent(Predicate<Add> fails, Throwable failure) {
+    List<Add> adds = fifo.stream().filter(fails).toList();
+    fifo.removeIf(fails);
+    adds.forEach(add -> count(add, -1));
+    answer(adds, add -> true, new byte[0], failure);
+    updateAnswered();
+  }
+
+  private void updateAnswered() {
+    Add oldest = openGroups.isEmpty() ? fifo.peek() : openGroups.element().adds.get(0);
+    answered = oldest == null ? joined : oldest.place;
     progress.signalAll();
   }
 
-  private void answer(List<Add> adds, byte[] results, @Nullable Throwable failure) {
+  private void answer(
+      List<Add> adds, Predicate<Add> waits, byte[] results, @Nullable Throwable failure) {
     AsyncAnswers.Group answers = asyncAnswers.group(failure);
     for (int i = 0; i < adds.size(); i++) {
       Add add = adds.get(i);
+      if (!waits.test(add)) {
+        continue;
+      }
       if (add.future != null) {
         answers.add(add.future, failure == null ? results[i] : 0);
       } else if (failure == null) {

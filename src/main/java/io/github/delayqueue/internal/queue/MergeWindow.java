@@ -1,6 +1,7 @@
 package io.github.delayqueue.internal.queue;
 
 import io.github.delayqueue.internal.base.Deadline;
+import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.ThreadPools;
 import io.github.delayqueue.internal.store.Addition;
@@ -110,6 +111,11 @@ final class MergeWindow {
     lock.lock();
     try {
       lifetime.checkOpen();
+      timerIsRunning = timerIsRunning || threads.inBackground(this::sendOnTime);
+      if (!timerIsRunning) {
+        account.release(1, bytes);
+        throw Failures.noThread(lifetime.subject());
+      }
       AddFuture future;
       MergedAdd merged = waiting.get(id);
       if (merged != null && merged.canMerge(add)) {
@@ -123,10 +129,7 @@ final class MergeWindow {
       while (waitingBytes > maxWaitingBytes) {
         send(waiting.keySet().iterator().next());
       }
-      if (!timerIsRunning) {
-        threads.inBackground(this::sendOnTime);
-        timerIsRunning = true;
-      }
+
       return future;
     } finally {
       lock.unlock();
@@ -145,13 +148,14 @@ final class MergeWindow {
 
   private void handOver(MergedAdd merged) {
     waitingBytes -= merged.bytes();
-    commit.enqueue(merged.addition(), merged.first);
+    commit.addReport(merged.addition(), merged.first);
   }
 
   private void sendOnTime() {
     try {
       GroupCommit.Accepted stepBefore = commit.accepted();
       while (sendNextStep()) {
+        threads.runUnserved();
         GroupCommit.Accepted step = commit.accepted();
         boolean unused = stepBefore.await(Deadline.NONE);
         stepBefore = step;

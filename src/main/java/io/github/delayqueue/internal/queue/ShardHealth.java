@@ -79,9 +79,15 @@ public final class ShardHealth {
   }
 
   private void start(int shard, Probe probe, long delayMillis) {
-    if (probes.compareAndSet(shard, null, probe)) {
-      threads.inBackground(() -> run(shard, probe, delayMillis));
+    if (probes.compareAndSet(shard, null, probe)
+        && !threads.inBackground(() -> run(shard, probe, delayMillis))) {
+      end(shard, probe);
     }
+  }
+
+  private void end(int shard, Probe probe) {
+    probes.set(shard, null);
+    probe.answered.countDown();
   }
 
   private void run(int shard, Probe probe, long delayMillis) {
@@ -100,8 +106,7 @@ public final class ShardHealth {
     } catch (DelayQueueException lasting) {
       // A fault that waiting cannot cure is for a consumer to meet and throw.
     } finally {
-      probes.set(shard, null);
-      probe.answered.countDown();
+      end(shard, probe);
       rooms.hint(shard, HintSubscriber.LOOK_NOW);
     }
   }

@@ -24,6 +24,7 @@ final class ShardWriter {
   /** A queue's merge windows together may fill one part in so many of the heap. */
   private static final int HEAP_PARTS = 4;
 
+  private final String subject;
   private final ZSetStore store;
   private final Events events;
   private final ThreadPools threads;
@@ -40,10 +41,11 @@ final class ShardWriter {
       Events events,
       ThreadPools threads,
       Lifetime lifetime) {
+    subject = lifetime.subject();
     this.store = store;
     this.events = events;
     this.threads = threads;
-    commit = new GroupCommit(store, writes, new AsyncAnswers(events, threads), threads, lifetime);
+    commit = new GroupCommit(store, writes, events, threads, lifetime);
     long windowBytes = Runtime.getRuntime().maxMemory() / HEAP_PARTS / settings.shards;
     window =
         settings.mergeWindowMillis == 0
@@ -60,6 +62,8 @@ final class ShardWriter {
     } catch (DelayQueueException e) {
       events.error(e);
       throw e;
+    } finally {
+      threads.runUnserved();
     }
   }
 
@@ -70,9 +74,11 @@ final class ShardWriter {
       }
       sendWaiting(add.id());
       return commit.addAsync(add);
-    } catch (DelayQueueException interrupted) {
-      events.error(interrupted);
-      return CompletableFuture.failedFuture(interrupted);
+    } catch (DelayQueueException notAccepted) {
+      events.error(notAccepted);
+      return CompletableFuture.failedFuture(notAccepted);
+    } finally {
+      threads.runUnserved();
     }
   }
 
@@ -85,7 +91,7 @@ final class ShardWriter {
       WriteChain chain =
           Objects.requireNonNullElseGet(idleChains.poll(), () -> new WriteChain(store, threads));
       try {
-        return new BulkAdd().run(chain, chunks, this::report);
+        return new BulkAdd().run(subject, chain, chunks, this::report);
       } finally {
         idleChains.push(chain);
       }
@@ -99,6 +105,7 @@ final class ShardWriter {
   <T> GroupCommit.Accepted acceptedFor(List<T> values, Function<T, byte[]> idOf) {
     if (window != null) {
       values.forEach(value -> sendWaiting(idOf.apply(value)));
+      threads.runUnserved();
     }
     return commit.accepted();
   }
@@ -106,6 +113,7 @@ final class ShardWriter {
   GroupCommit.Accepted allAccepted() {
     if (window != null) {
       window.sendAll();
+      threads.runUnserved();
     }
     return commit.accepted();
   }

@@ -95,7 +95,12 @@ final class SharedSettles {
           isOwn ? Failures.temporary("a settle", "its sender was interrupted", e) : e;
       group.get(0).result.completeExceptionally(e);
       group.forEach(request -> request.result.completeExceptionally(shared));
+    } finally {
+      passOn(group);
     }
+  }
+
+  private void passOn(List<Request> group) {
     group.subList(1, group.size()).forEach(request -> LockSupport.unpark(request.thread));
     synchronized (this) {
       hasSender = !waiting.isEmpty();

@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.queue;
 
+import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.ThreadPools;
 import io.github.delayqueue.internal.base.Uninterruptibly;
 import io.github.delayqueue.internal.store.AddResults;
@@ -47,6 +48,9 @@ final class WriteChain {
     /** The failure of an earlier write, if this one is to fail with it instead of being sent. */
     @Nullable Throwable sharedFailure();
 
+    /** Whether to send it again, unchanged, although Redis has not been reached since then. */
+    boolean outlasts(DelayQueueException outage, long sinceNanos);
+
     /** Called once, after the same call for the write before. A failure has no results. */
     void ended(byte[] results, @Nullable Throwable failure);
   }
@@ -69,6 +73,7 @@ final class WriteChain {
     boolean isSent;
 
     boolean waitsToBeFirst;
+    long sentNanos;
 
     /** The thread that ends this write also sends one that is appended meanwhile. */
     @Nullable Thread endingOn;
@@ -104,6 +109,7 @@ final class WriteChain {
           throw new GivenUp(shared);
         }
         lastSendNanos = System.nanoTime();
+        sentNanos = lastSendNanos;
         gapNanos *= NARROW;
         markSent();
         return !isFirst();
@@ -138,6 +144,13 @@ final class WriteChain {
       } finally {
         lock.unlock();
       }
+    }
+
+    @Override
+    public boolean outlasts(DelayQueueException outage) {
+      // Only this write's own thread reads the flag. One write is enough to find Redis back.
+      waitsToBeFirst = true;
+      return write.outlasts(outage, sentNanos);
     }
 
     void markSent() {
@@ -176,8 +189,11 @@ final class WriteChain {
     this.threads = threads;
   }
 
-  /** Sends the write after those that were appended before. Does not wait. */
-  void append(Write write) {
+  /**
+   * Sends the write after those that were appended before, or returns false if no thread can be
+   * started for it. Does not wait.
+   */
+  boolean append(Write write) {
     lock.lock();
     try {
       Link link = new Link(write);
@@ -186,10 +202,11 @@ final class WriteChain {
           && Thread.currentThread().equals(first.endingOn)
           && first.handedOn == null) {
         first.handedOn = link;
-      } else {
-        threads.inBackground(() -> sendFrom(link));
+      } else if (!threads.inBackground(() -> sendFrom(link))) {
+        lastNumber--;
+        return false;
       }
-      open.add(link);
+      return open.add(link);
     } finally {
       lock.unlock();
     }

@@ -166,7 +166,7 @@ public final class Writer {
 
   private void await(GroupCommit.Accepted adds) {
     try {
-      boolean unused = adds.await(Deadline.NONE);
+      adds.awaitUnlessDown();
     } catch (InterruptedException e) {
       throw Failures.interrupted(lifetime.subject(), e);
     }

@@ -48,6 +48,11 @@ public final class Keys {
     return hasTag(lock) ? holder : SlotTags.move(holder, ClusterSlots.of(lock));
   }
 
+  /** The receipt, in the slot of the lock's key, of one caller that wants it. */
+  static byte[] receiptOf(String lock, String caller) {
+    return (holderOf(lock) + ':' + caller).getBytes(UTF_8);
+  }
+
   private static boolean hasTag(String key) {
     int open = key.indexOf('{');
     return open >= 0 && key.indexOf('}', open) > open + 1;

@@ -8,9 +8,14 @@ import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Threads;
+import io.github.delayqueue.internal.jedis.ScriptCall;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * Takes, extends and releases a lock that has one key for each shard. Everybody takes the keys in
@@ -114,21 +119,39 @@ public record LockProtocol(
   }
 
   private boolean run(Script script, String key, String owner, long millis, Patience patience) {
-    Args args =
-        runner.args(ScriptRunner.NONE, ScriptRunner.NONE, ScriptRunner.NONE).add(owner).add(millis);
-    List<byte[]> names = List.of(key.getBytes(UTF_8), Keys.holderOf(key).getBytes(UTF_8));
-    return runner.run(script.text().call(names, args), patience).fields().has("held");
+    return isHeld(
+        script.text().call(keysOf(key), args(ScriptRunner.NONE, owner, millis)), patience);
+  }
+
+  private Args args(byte[] serial, String owner, long millis) {
+    return runner.args(ScriptRunner.NONE, ScriptRunner.NONE, serial).add(owner).add(millis);
+  }
+
+  private static List<byte[]> keysOf(String lock, byte[]... more) {
+    List<byte[]> names =
+        new ArrayList<>(List.of(lock.getBytes(UTF_8), Keys.holderOf(lock).getBytes(UTF_8)));
+    names.addAll(List.of(more));
+    return names;
+  }
+
+  private boolean isHeld(ScriptCall call, Patience patience) {
+    return runner.run(call, patience).fields().has("held");
   }
 
   /**
-   * The tries of one call. They share an owner, so one finds the lock that a lost reply granted.
+   * The tries of one call. They share an owner, so one finds the lock that a lost reply granted. An
+   * owner that has released a key is not used again, because a copy of that release may still come.
    */
   private final class Contender {
-    private final String owner = UUID.randomUUID().toString();
+    private final String name = UUID.randomUUID().toString();
+    private final Map<String, Receipts.Receipt> receipts = new HashMap<>();
+    private String owner = name;
     private final Patience patience;
 
     /** The shard whose node did not answer the last try, or -1. */
     private int unanswered = -1;
+
+    private boolean hasReleased;
 
     Contender(Patience patience) {
       this.patience = patience;
@@ -140,12 +163,14 @@ public record LockProtocol(
       if (unanswered > 0) {
         run(Script.LOCK_RELEASE, keys.get(unanswered), owner, 0, patience);
       }
+      if (hasReleased) {
+        owner = UUID.randomUUID().toString();
+      }
       int taken = 0;
       try {
         for (; taken < keys.size(); taken++) {
           unanswered = taken;
-          boolean acquired =
-              run(Script.LOCK_ACQUIRE, keys.get(taken), owner, timeoutMillis, patience);
+          boolean acquired = acquire(keys.get(taken));
           unanswered = -1;
           if (!acquired) {
             return Optional.empty();
@@ -153,9 +178,34 @@ public record LockProtocol(
         }
         return Optional.of(owner);
       } finally {
+        hasReleased = taken > 0;
         if (taken < keys.size()) {
           releaseEach(keys.subList(0, taken), owner);
         }
+      }
+    }
+
+    /** Each try has a new serial number, so that it renews a grant whose reply was lost. */
+    private boolean acquire(String key) {
+      Receipts.Receipt receipt =
+          receipts.computeIfAbsent(key, lock -> new Receipts.Receipt(Keys.receiptOf(lock, name)));
+      receipt.advance();
+      Supplier<byte[]> nextTry =
+          () -> {
+            receipt.advance();
+            return receipt.repeat();
+          };
+      Args args = args(receipt.serial(), owner, timeoutMillis);
+      try {
+        return isHeld(
+            Script.LOCK_ACQUIRE.text().call(keysOf(key, receipt.key), args, nextTry), patience);
+      } catch (DelayQueueException e) {
+        if (!runner.isMigrating(e)) {
+          throw e;
+        }
+        // While its slot moves, a script cannot name a key that does not exist.
+        Args plain = args(receipt.serial(), owner, timeoutMillis);
+        return isHeld(Script.LOCK_ACQUIRE.text().call(keysOf(key), plain), patience);
       }
     }
   }

@@ -19,7 +19,12 @@ final class Receipts {
     final byte[] key;
     private long serial = 1_000_000_000_000_000L;
 
-    private Receipt(byte[] key) {
+    /** Whether a copy of the present call may be on its way, and whether that has ever been so. */
+    private boolean isRepeated;
+
+    private boolean holdsAMark;
+
+    Receipt(byte[] key) {
       this.key = key;
     }
 
@@ -27,8 +32,16 @@ final class Receipts {
       serial++;
     }
 
+    /** From now on the call leaves its reply in the receipt, even if it changes nothing. */
+    byte[] repeat() {
+      isRepeated = true;
+      holdsAMark = true;
+      return serial();
+    }
+
+    /** As receipt.lua reads it. */
     byte[] serial() {
-      return Long.toString(serial).getBytes(US_ASCII);
+      return (isRepeated ? serial + "!" : Long.toString(serial)).getBytes(US_ASCII);
     }
   }
 
@@ -46,6 +59,7 @@ final class Receipts {
       receipt = new Receipt(keys.receipt(UUID.randomUUID().toString()));
     }
     receipt.advance();
+    receipt.isRepeated = false;
     return receipt;
   }
 
@@ -53,10 +67,11 @@ final class Receipts {
     free.push(receipt);
   }
 
-  /** Gives up the receipts that no call is using. */
+  /** Gives up the receipts that no call is using. A mark must stay until it expires. */
   List<byte[]> takeAllKeys() {
     return Stream.generate(free::poll)
         .takeWhile(Objects::nonNull)
+        .filter(receipt -> !receipt.holdsAMark)
         .map(receipt -> receipt.key)
         .toList();
   }

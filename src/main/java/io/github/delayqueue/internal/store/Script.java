@@ -7,12 +7,12 @@ import java.util.Locale;
 public enum Script implements ScriptText.Owner {
   OPEN("PENDING META PAYLOADS MARKS", ""),
   ADD_PLAIN(
-      "PENDING META PAYLOADS MARKS FLIGHT NOTES TURN",
-      "add/given_ids add/lone_repeat stamp add/turn clock due_time tally hint note"),
+      "PENDING META PAYLOADS MARKS FLIGHT NOTES RECEIPT TURN",
+      "add/given_ids add/lone_repeat stamp receipt add/turn add/on_primary clock due_time tally hint note"),
   ADD(
       "PENDING META PAYLOADS MARKS FLIGHT NOTES LARGE VERSIONS FORGETTING RECEIPT TURN",
       "stamp receipt add/turn clock due_time tally hint score mark flight note version size"
-          + " add/arguments add/changes add/rules add/newer_reports"),
+          + " add/on_primary add/arguments add/changes add/rules add/newer_reports"),
   ADD_FOR_REPLICAS(ADD, "stamp", "add/count_write"),
   DEQUEUE(Shared.DEQUEUE_KEYS + " LARGE", Shared.CLAIM_STEPS + Shared.PENDING_STEPS),
   /** The same without the steps that a poll never reaches. */
@@ -34,11 +34,11 @@ public enum Script implements ScriptText.Owner {
       "PENDING META MARKS FLIGHT NOTES WAITING RECEIPT",
       "stamp receipt when_full clock due_time hint mark flight lease note"),
   CLEAR("PENDING META PAYLOADS MARKS NOTES WAITING RECEIPT", "stamp receipt when_full"),
-  MAKE_DUE("PENDING META MARKS", "stamp when_full clock hint score mark"),
+  MAKE_DUE("PENDING META MARKS RECEIPT", "stamp receipt when_full clock hint score mark"),
   END_WAITING(
-      "PENDING META FLIGHT LEASES WAITING ABSENT",
-      "stamp when_full clock hint score schedule unpark lease drop_waiting"),
-  PAUSE("PENDING META", "stamp clock hint"),
+      "PENDING META FLIGHT LEASES WAITING RECEIPT ABSENT",
+      "stamp receipt when_full clock hint score schedule unpark lease drop_waiting"),
+  PAUSE("PENDING META RECEIPT", "stamp receipt clock hint"),
   FIND("PENDING META PAYLOADS MARKS NOTES", "stamp score mark note entry"),
   LATEST(
       "PENDING META PAYLOADS MARKS FLIGHT NOTES WAITING",
@@ -54,8 +54,8 @@ public enum Script implements ScriptText.Owner {
           + " size schedule restore wait redrive"),
   TRIM_DEAD("META DEAD LETTERS DEATHS ABSENT", "stamp when_full clock letter"),
   FREE_RECEIPT("META RECEIPT", "receipt when_full"),
-  DELETE("PENDING", ""),
-  LOCK_ACQUIRE("LOCK HOLDER", "clock lock/value"),
+  DELETE("RECEIPT", "receipt"),
+  LOCK_ACQUIRE("LOCK HOLDER RECEIPT", "receipt clock lock/value"),
   LOCK_EXTEND("LOCK HOLDER", "clock lock/value"),
   LOCK_RELEASE("LOCK HOLDER", "clock lock/value");
 

@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.store;
 
+import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Patience;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptRunner {
   private static final long RETRY_MILLIS = 1000;
   static final byte[] NONE = {};
+
+  /** The place of the serial number among the arguments. */
+  static final int SERIAL = 3;
 
   private final RedisGateway redis;
   private final String subject;
@@ -37,23 +41,42 @@ public final class ScriptRunner {
   }
 
   Reply run(ScriptCall call, Patience patience) {
-    return retry(() -> redis.run(call), patience);
+    return retry(call, () -> redis.run(call), patience);
   }
 
   Reply runApart(ScriptCall call, Patience patience) {
-    return retry(() -> redis.runApart(call), patience);
+    return retry(call, () -> redis.runApart(call), patience);
   }
 
   Reply runAndWait(ScriptCall call, int replicas, long timeoutMillis, Patience patience) {
-    return retry(() -> redis.runAndWait(call, replicas, timeoutMillis), patience);
+    return retry(call, () -> redis.runAndWait(call, replicas, timeoutMillis), patience);
   }
 
-  private Reply retry(Patience.Attempt<byte[]> send, Patience patience) {
+  boolean isMigrating(DelayQueueException failure) {
+    return redis.isMigrating(failure);
+  }
+
+  /** Whether the server is away or takes no writes. A full server is there, and says no. */
+  boolean isOutage(DelayQueueException failure) {
+    return failure.isTransient() && !redis.isServerFull(failure);
+  }
+
+  private Reply retry(ScriptCall call, Patience.Attempt<byte[]> send, Patience patience) {
     Deadline limit = Deadline.afterMillis(RETRY_MILLIS);
     try {
       return Reply.unpack(
           patience.retry(
-              send,
+              () -> {
+                try {
+                  return send.run();
+                } catch (DelayQueueException e) {
+                  // Also after the last try, since the caller may go on with the same receipt.
+                  if (e.isTransient()) {
+                    call.beforeRepeat().run();
+                  }
+                  throw e;
+                }
+              },
               (tries, failure) -> {
                 // A timeout gets a second try, which recovers a lost reply.
                 if (redis.isServerFull(failure)

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,12 @@ public final class ScriptText {
 
   ScriptCall call(List<byte[]> keyNames, Args args) {
     return new ScriptCall(linked().source(), linked().sha(), keyNames, args.list);
+  }
+
+  /** {@code serialOfRepeat} gives the serial number with which the call is sent again. */
+  ScriptCall call(List<byte[]> keyNames, Args args, Supplier<byte[]> serialOfRepeat) {
+    Runnable beforeRepeat = () -> args.list.set(ScriptRunner.SERIAL, serialOfRepeat.get());
+    return new ScriptCall(linked().source(), linked().sha(), keyNames, args.list, beforeRepeat);
   }
 
   private Linked linked() {

@@ -69,8 +69,9 @@ public final class ShardScripts {
   }
 
   /**
-   * Runs an add script when its turn has come, and again if it came early. Every try has the same
-   * receipt, so a copy that was held up in the network cannot apply after later writes.
+   * Runs an add script when its turn has come, and again if it came early or outlasts an outage.
+   * Every try has the same receipt, so the write applies once, and a copy that was held up in the
+   * network cannot apply after later writes.
    */
   Table runInTurn(ScriptText.Owner script, Consumer<Args> ownArgs, Turn turn) {
     return withReceipt(
@@ -82,12 +83,18 @@ public final class ShardScripts {
             boolean isAlone = after == 0 && number == 0;
             Consumer<Args> turnArg = args -> args.add(isAlone ? "" : after + "," + number);
             byte[] key = isAlone ? null : turnKeys.computeIfAbsent(turn.sequence(), keys::turn);
-            Table fields =
-                write(script, turnArg.andThen(ownArgs), receipt, key, Patience.UNLIMITED);
-            if (!fields.has("early")) {
-              return fields;
+            try {
+              Table fields =
+                  write(script, turnArg.andThen(ownArgs), receipt, key, Patience.UNLIMITED);
+              if (!fields.has("early")) {
+                return fields;
+              }
+              turn.cameEarly();
+            } catch (DelayQueueException e) {
+              if (!runner.isOutage(e) || !turn.outlasts(e)) {
+                throw e;
+              }
             }
-            turn.cameEarly();
           }
         });
   }
@@ -136,20 +143,24 @@ public final class ShardScripts {
     List<byte[]> names = new ArrayList<>(keys.all());
     names.addAll(receipts.takeAllKeys());
     names.addAll(turnKeys.values());
-    new Chunks(Checks.MAX_IDS_PER_COMMAND, 0).split(names, name -> 0).forEach(this::unlink);
+    new Chunks(Checks.MAX_IDS_PER_COMMAND, 0)
+        .split(names, name -> 0)
+        .forEach(chunk -> unlink(keys, chunk));
   }
 
   /** Deletes the stamp under the name of a queue that has several shards. */
   void deleteRoot() {
     if (stamp.root != null) {
-      unlink(List.of(stamp.root.bytes(Key.META)));
+      unlink(stamp.root, List.of(stamp.root.bytes(Key.META)));
     }
   }
 
-  private void unlink(List<byte[]> names) {
-    runner.run(
-        Script.DELETE.text().call(names, runner.args(stamp.text, channel, ScriptRunner.NONE)),
-        Patience.UNLIMITED);
+  private void unlink(Keys owner, List<byte[]> names) {
+    Receipts.Receipt receipt = new Receipts(owner).take();
+    List<byte[]> scriptKeys = new ArrayList<>(List.of(receipt.key));
+    scriptKeys.addAll(names);
+    Args args = runner.args(stamp.text, channel, receipt.serial());
+    runner.run(Script.DELETE.text().call(scriptKeys, args, receipt::repeat), Patience.UNLIMITED);
   }
 
   private Table withReceipt(
@@ -225,7 +236,10 @@ public final class ShardScripts {
     Args args =
         runner.args(expectedStamp, channel, receipt == null ? ScriptRunner.NONE : receipt.serial());
     ownArgs.accept(args);
-    ScriptCall call = script.text().call(scriptKeys, args);
+    ScriptCall call =
+        receipt == null
+            ? script.text().call(scriptKeys, args)
+            : script.text().call(scriptKeys, args, receipt::repeat);
     Reply reply;
     if (script == Script.ADD_FOR_REPLICAS) {
       reply = runner.runAndWait(call, settings.replicas, settings.replicaTimeoutMillis, patience);

@@ -1,5 +1,7 @@
 package io.github.delayqueue.internal.store;
 
+import io.github.delayqueue.DelayQueueException;
+
 /**
  * A write's place among writes that are on the wire together and must apply in order. They travel
  * on different connections, so Redis keeps the number of the last one applied, and turns away one
@@ -33,6 +35,11 @@ public interface Turn {
         public void cameEarly() {
           throw new IllegalStateException("Redis checks no order for a write on its own");
         }
+
+        @Override
+        public boolean outlasts(DelayQueueException outage) {
+          return false;
+        }
       };
 
   /** Names the sequence. It is unique among all processes. */
@@ -52,4 +59,7 @@ public interface Turn {
 
   /** Redis has turned the write away, and {@link #await} will be called again. */
   void cameEarly();
+
+  /** Redis could not be reached for a while. If this is true, {@link #await} is called again. */
+  boolean outlasts(DelayQueueException outage);
 }

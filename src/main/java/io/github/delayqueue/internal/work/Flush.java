@@ -108,6 +108,7 @@ public final class Flush {
     Handling handling = new Handling(context, work, lease, call, (ended, how) -> () -> {});
     keeper.add(handling);
     try {
+      keeper.ensureWatched(handling);
       if (handling.run(() -> {})) {
         throw new InterruptedException();
       }

@@ -4,6 +4,7 @@ import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Chunks;
 import io.github.delayqueue.internal.base.Deadline;
+import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Threads;
@@ -19,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,7 +52,7 @@ final class LeaseKeeper {
   private final Set<Object> running = ConcurrentHashMap.newKeySet();
 
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean isWatching = new AtomicBoolean();
+  private volatile boolean isWatching;
   private final Lifetime wanted = new Lifetime("the keeper");
 
   /** {@code replaceThread} tries to start a thread in place of a stuck handler's. */
@@ -68,11 +68,19 @@ final class LeaseKeeper {
 
   void add(Handling handling) {
     inHand.add(handling);
-    if (!isWatching.get()
-        && isWatching.compareAndSet(false, true)
-        && !start("keeper", this::watch)) {
-      isWatching.set(false);
+  }
+
+  /** Comes just before the handler. If no thread can renew its lease, releases it and throws. */
+  void ensureWatched(Handling handling) {
+    if (!isWatching && !startWatching()) {
+      handling.release();
+      throw Failures.noThread(context.queue().subject());
     }
+  }
+
+  private synchronized boolean startWatching() {
+    isWatching = isWatching || start("keeper", this::watch);
+    return isWatching;
   }
 
   void remove(Handling handling) {
@@ -120,8 +128,14 @@ final class LeaseKeeper {
         }
         sleep();
       }
-      isWatching.set(false);
-    } while (!inHand.isEmpty() && isWatching.compareAndSet(false, true));
+    } while (goesOnWatching());
+  }
+
+  private synchronized boolean goesOnWatching() {
+    // Whoever adds a call after the check below finds that nobody watches.
+    isWatching = false;
+    isWatching = !inHand.isEmpty();
+    return isWatching;
   }
 
   private void sleep() {
@@ -202,12 +216,10 @@ final class LeaseKeeper {
     thread.setContextClassLoader(applicationLoader);
     threads.removeIf(old -> old.getState() == Thread.State.TERMINATED);
     threads.add(thread);
-    try {
-      thread.start();
-      return true;
-    } catch (OutOfMemoryError noMoreThreads) {
+    boolean started = Threads.tryStart(thread);
+    if (!started) {
       threads.remove(thread);
-      return false;
     }
+    return started;
   }
 }

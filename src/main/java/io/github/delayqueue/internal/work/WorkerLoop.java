@@ -122,6 +122,7 @@ public final class WorkerLoop {
     try {
       boolean unused = Thread.interrupted();
       if (isRunning()) {
+        keeper.ensureWatched(handling);
         handling.run(() -> tell(news));
       } else {
         handling.release();

@@ -27,8 +27,14 @@ public final class Workers {
       worker = new WorkerLoop(context, options, running::remove);
       running.add(worker);
     }
-    worker.start();
-    return worker;
+    try {
+      worker.start();
+      return worker;
+    } catch (RuntimeException | Error e) {
+      // The caller gets no worker, and so could not close the threads that have started.
+      worker.close(Deadline.after(CLOSE_TIMEOUT));
+      throw e;
+    }
   }
 
   public void close() {

@@ -85,6 +85,9 @@ end
 if markCount > 0 then
   dropLeftovers(MARKS, newIds, newMarks)
 end
+if not changed then
+  checkPrimary()
+end
 sendHint(earliestDue, memberArgs / 2)
 if count == #shape then
   completeTurn()

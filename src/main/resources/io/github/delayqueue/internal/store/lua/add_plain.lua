@@ -1,5 +1,5 @@
 -- Makes ids pending that have one time, no payload and no version, and keeps first due times. Sent
--- twice it can overwrite nothing, so it needs no receipt.
+-- twice it can overwrite nothing, so only a repeat leaves a receipt.
 -- ARGV[5]  the turn, as turn.lua reads it
 -- ARGV[6]  the time, as due_time.lua reads it
 -- ARGV[7]  'each' for each id's own result; otherwise only their count is right
@@ -12,7 +12,7 @@ local ids, count, results = given, #given, nil
 
 local mayAddFollowUps = not isQueueDelay(ARGV[6]) and call('HLEN', FLIGHT) > 0
 
-if ARGV[7] == 'each' or mayAddFollowUps or payloadCount + markCount > 0 then
+if ARGV[7] == 'each' or isRepeat or mayAddFollowUps or payloadCount + markCount > 0 then
   local scores = call('ZMSCORE', PENDING, unpack(given))
   local seen = {}
   ids, count = {}, 0
@@ -26,6 +26,7 @@ if ARGV[7] == 'each' or mayAddFollowUps or payloadCount + markCount > 0 then
   end
   results = table.concat(scores)
   if count == 0 then
+    checkPrimary()
     completeTurn()
     return reply({ results = results })
   end

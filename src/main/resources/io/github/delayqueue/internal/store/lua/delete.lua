@@ -1,4 +1,4 @@
--- Deletes the keys. The server frees their memory in the background.
+-- Deletes the keys that follow the receipt. The server frees their memory in the background.
 
-call('UNLINK', unpack(KEYS))
+call('UNLINK', unpack(KEYS, 2))
 return reply({})

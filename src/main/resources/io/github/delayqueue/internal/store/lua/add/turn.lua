@@ -7,7 +7,7 @@ local ownTurn
 if TURN then
   local after, number = string.match(ARGV[5], '^(%d+),(%d+)$')
   if (call('GET', TURN) or 0) + 0 < after + 0 then
-    return reply({ early = true })
+    return interimReply({ early = true })
   end
   ownTurn = number ~= '0' and number
 end
