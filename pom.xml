@@ -175,6 +175,13 @@
       <version>5.24.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- A test makes thread starts fail with Mockito's Byte Buddy, whose classes carry these. -->
+    <dependency>
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.8.6</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>

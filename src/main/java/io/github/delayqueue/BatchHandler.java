@@ -12,6 +12,7 @@ public interface BatchHandler {
    * @param batch one or more messages
    * @throws PartialFailureException to retry the ids that it names and ack the rest
    * @throws RetryAfterException to choose the backoff of the whole batch
+   * @throws SnoozeException to put the whole batch off without using an attempt
    * @throws PermanentFailureException to make every id a dead letter at once
    * @throws Exception to retry the whole batch
    */

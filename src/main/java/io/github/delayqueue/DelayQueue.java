@@ -7,6 +7,7 @@ import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.jedis.JedisGateway;
+import io.github.delayqueue.internal.queue.Claim;
 import io.github.delayqueue.internal.store.Addition;
 import io.github.delayqueue.internal.store.DequeueRequest;
 import io.github.delayqueue.internal.store.Position;
@@ -279,10 +280,10 @@ public final class DelayQueue implements AutoCloseable {
    * @throws InterruptedException if the thread is interrupted
    */
   public Optional<Lease> claim(Duration timeout) throws InterruptedException {
-    return parts
-        .claims
-        .await(parts.claims.request(offsetMillis), Deadline.after(timeout))
-        .map(claim -> new Lease(claim, parts.events));
+    Optional<Claim> claimed =
+        parts.claims.await(parts.claims.request(offsetMillis), Deadline.after(timeout));
+    claimed.ifPresent(parts.workContext.running()::stopEarlier);
+    return claimed.map(claim -> new Lease(claim, parts.events));
   }
 
   /**

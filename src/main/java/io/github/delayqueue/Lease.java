@@ -102,8 +102,8 @@ public final class Lease {
 
   /**
    * Retries the ids after the policy's backoff, and records the error. A {@link
-   * RetryAfterException} or a {@link PermanentFailureException} has the same effect as in a
-   * handler.
+   * RetryAfterException}, a {@link SnoozeException} or a {@link PermanentFailureException} has the
+   * same effect as in a handler.
    *
    * @param error the reason for the failure, which is stored if an id becomes a dead letter
    * @return whether the lease still held the ids
@@ -155,7 +155,7 @@ public final class Lease {
   }
 
   /**
-   * Retries some ids after the policy's backoff, and records the error.
+   * Retries some ids, as {@link #retry(Throwable)} does.
    *
    * @param ids ids of the batch
    * @param error the reason for the failure, which is stored if an id becomes a dead letter

@@ -30,7 +30,7 @@ public final class Message {
     long due = item.dueAt().orElseGet(Instant::now).toEpochMilli();
     return new Message(
         new Entry(
-            addition.id(), item.id(), addition.payload(), addition.version(), due, due, 1, 1));
+            addition.id(), item.id(), addition.payload(), addition.version(), due, due, 1, 1, 0));
   }
 
   /**
@@ -66,7 +66,8 @@ public final class Message {
             entry.dueMillis(),
             entry.firstDueMillis(),
             attempt,
-            token));
+            token,
+            entry.failedAt()));
   }
 
   /**
@@ -115,10 +116,10 @@ public final class Message {
   }
 
   /**
-   * Returns the due time before any retry. Recurring work can use it to run at a fixed rate, and a
-   * handler can use it to skip a task that is too late.
+   * Returns the due time before any retry or snooze. Recurring work can use it to run at a fixed
+   * rate, and a handler can use it to skip a task that is too late.
    *
-   * @return {@link #dueAt} as it was at the first attempt
+   * @return {@link #dueAt} as it was when the id was first handed out
    */
   public Instant firstDueAt() {
     return Instant.ofEpochMilli(entry.firstDueMillis());
@@ -139,7 +140,8 @@ public final class Message {
   /**
    * Returns which attempt this is.
    *
-   * @return 1 the first time, and one more after each retry or expired lease
+   * @return 1 the first time, and one more after each retry or expired lease. A snooze or a free
+   *     failure does not count
    */
   public int attempt() {
     return entry.attempt();

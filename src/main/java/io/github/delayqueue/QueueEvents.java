@@ -138,13 +138,14 @@ final class QueueEvents implements Events {
   @Override
   public void breakerOpened() {
     Log.LOGGER.warn(
-        "{}: every call of the handler fails, so its worker now claims only probes", subject);
+        "{}: every call of the handler fails, so its worker has opened its circuit breaker",
+        subject);
     tell(QueueListener::circuitOpened);
   }
 
   @Override
   public void breakerClosed() {
-    Log.LOGGER.info("{}: the handler works again, and its worker claims as usual", subject);
+    Log.LOGGER.info("{}: the handler works again, and its circuit breaker is closed", subject);
     tell(QueueListener::circuitClosed);
   }
 

@@ -69,7 +69,9 @@ public interface QueueListener {
    */
   default void dead(String id) {}
 
-  /** Called when a worker's circuit breaker has opened. The worker now claims one id at a time. */
+  /**
+   * Called when a worker's circuit breaker has opened. See {@link RetryPolicy#withCircuitBreaker}.
+   */
   default void circuitOpened() {}
 
   /** Called when a worker's circuit breaker has closed again, after a success. */

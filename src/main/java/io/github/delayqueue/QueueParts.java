@@ -23,6 +23,7 @@ import io.github.delayqueue.internal.store.LockProtocol;
 import io.github.delayqueue.internal.store.ScriptRunner;
 import io.github.delayqueue.internal.store.ShardScripts;
 import io.github.delayqueue.internal.store.ZSetStore;
+import io.github.delayqueue.internal.work.RunningCalls;
 import io.github.delayqueue.internal.work.WorkContext;
 import io.github.delayqueue.internal.work.Workers;
 import java.util.ArrayList;
@@ -91,7 +92,8 @@ final class QueueParts {
     claims = new Claims(dequeuer, shards, settings);
     deadLetters = new DeadLetterOffice(shards, lock, lifetime);
 
-    workContext = new WorkContext(claims, events, settings, lifetime);
+    workContext =
+        new WorkContext(claims, new RunningCalls(shards.count()), events, settings, lifetime);
     workers = new Workers(workContext);
   }
 

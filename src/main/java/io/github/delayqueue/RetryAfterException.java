@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Thrown by a handler that knows when to try again, as after an HTTP 429. The attempt counts, so
- * the id becomes a dead letter if this was its last attempt. You can also use this exception as an
- * id's error in a {@link PartialFailureException}.
+ * the id becomes a dead letter if this was its last attempt. A {@link SnoozeException} uses none.
+ * You can also use this exception as an id's error in a {@link PartialFailureException}.
  */
 public final class RetryAfterException extends RuntimeException {
   private static final long serialVersionUID = 1L;

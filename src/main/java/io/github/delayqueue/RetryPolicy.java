@@ -102,11 +102,16 @@ public final class RetryPolicy {
   /**
    * Gives each worker a circuit breaker, so that an outage of the handler's database does not use
    * up the attempts of the ids. The breaker opens after five consecutive failures that have no id
-   * in common. A task worker may need more failures.
+   * in common, and a success closes it.
    *
-   * <p>While the breaker is open, the worker claims one id at a time, which is called a probe. The
-   * pause between probes grows like the backoff, up to a tenth of the longest backoff. A failed
-   * probe does not count as an attempt, and a successful one closes the breaker.
+   * <p>From the moment it opens until five calls in a row have succeeded, a failure is free unless
+   * the worker has had a success since that id last failed. An id's first failure is free while the
+   * breaker is open. A free failure uses no attempt, and never makes a dead letter.
+   *
+   * <p>A task worker never stops claiming. Its free failures come back after about as long as the
+   * outage has lasted, up to the longest backoff. A batch worker with an open breaker claims one id
+   * at a time, which is called a probe. The pause between probes grows like the backoff, up to a
+   * tenth of the longest backoff.
    *
    * @return a new policy
    */

@@ -11,6 +11,7 @@ public interface TaskHandler {
    *
    * @param message the task
    * @throws RetryAfterException to choose the backoff
+   * @throws SnoozeException to put the task off without using an attempt
    * @throws PermanentFailureException to make the id a dead letter at once
    * @throws Exception to retry the id after the policy's backoff
    */

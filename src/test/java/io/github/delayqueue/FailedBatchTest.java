@@ -11,8 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FailedBatchTest extends Contract {
   @Test
@@ -51,6 +54,35 @@ class FailedBatchTest extends Contract {
 
     assertThat(failedSizes).containsExactly(200, 200, 50, 13, 4, 1);
     assertThat(queue.size()).isOne();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "3, false, 3 3 1",
+    "3, true, 3 3 1",
+    "20, false, 20 20 5 2 1",
+    "20, true, 20 20 5 2 1"
+  })
+  void eachRetryAfterTheFirstSplitsTheBatchThatFailed(int size, boolean expires, String sizes)
+      throws Exception {
+    DelayQueue queue = open(stepped().retry(RetryPolicy.fixed(SECOND)));
+    List<String> ids = ids(size);
+    queue.addBatch(ids);
+
+    StringJoiner failedSizes = new StringJoiner(" ");
+    for (; queue.size() + queue.sizeInFlight() > 1; advance(LEASE)) {
+      for (Optional<Lease> next = queue.claim(NOW); next.isPresent(); next = queue.claim(NOW)) {
+        if (!next.get().batch().ids().contains(ids.get(0))) {
+          next.get().ack();
+          continue;
+        }
+        failedSizes.add(Integer.toString(next.get().batch().size()));
+        if (!expires) {
+          next.get().retry();
+        }
+      }
+    }
+    assertThat(failedSizes).hasToString(sizes);
   }
 
   @Test

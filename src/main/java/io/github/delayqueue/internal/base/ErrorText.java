@@ -20,9 +20,15 @@ public final class ErrorText {
 
   private ErrorText() {}
 
-  /** The causes share the room equally. Only a very long chain loses some, from its middle. */
-  public static String of(@Nullable Throwable error) {
-    List<Link> links = new ArrayList<>(chainOf(error).stream().map(ErrorText::linkOf).toList());
+  /**
+   * Joins the errors and their causes in one chain. They share the room equally. Only a very long
+   * chain loses some, from its middle.
+   */
+  public static String of(@Nullable Throwable... errors) {
+    List<Link> links = new ArrayList<>();
+    for (Throwable error : errors) {
+      chainOf(error).forEach(cause -> links.add(linkOf(cause)));
+    }
     while (links.size() > 1 && join(links, 0).length() > MAX_CHARS) {
       links.remove((links.size() - 1) / 2);
     }

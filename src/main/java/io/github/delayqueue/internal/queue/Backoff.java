@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.queue;
 
 import io.github.delayqueue.PermanentFailureException;
 import io.github.delayqueue.RetryAfterException;
+import io.github.delayqueue.SnoozeException;
 import io.github.delayqueue.internal.base.ErrorText;
 import io.github.delayqueue.internal.base.RetryRule;
 import io.github.delayqueue.internal.store.Entry;
@@ -19,6 +20,8 @@ public final class Backoff {
   private final double jitter = ThreadLocalRandom.current().nextDouble();
   private final IdentityHashMap<@Nullable Throwable, String> texts = new IdentityHashMap<>();
 
+  private @Nullable Throwable origin;
+
   Backoff(RetryRule retry, long offsetMillis) {
     this.retry = retry;
     this.offsetMillis = offsetMillis;
@@ -26,11 +29,15 @@ public final class Backoff {
 
   /** Whether the error says what should happen next. */
   public static boolean namesItsCure(Throwable error) {
-    return error instanceof RetryAfterException || error instanceof PermanentFailureException;
+    return error instanceof SnoozeException
+        || error instanceof RetryAfterException
+        || error instanceof PermanentFailureException;
   }
 
   public Outcome failed(Entry entry, @Nullable Throwable error) {
-    if (error instanceof PermanentFailureException) {
+    if (error instanceof SnoozeException snooze) {
+      return Outcome.after(Outcome.Action.SNOOZE, snooze.delay().toMillis() - offsetMillis, null);
+    } else if (error instanceof PermanentFailureException) {
       return dead(error.getCause());
     } else if (error instanceof RetryAfterException later) {
       return retryAfter(entry, later.delay().toMillis(), later.getCause());
@@ -38,22 +45,29 @@ public final class Backoff {
     return retryAfter(entry, retry.backoffMillis(entry.attempt(), jitter), error);
   }
 
-  public Outcome retryAfter(Entry entry, long millis, @Nullable Throwable error) {
+  private Outcome retryAfter(Entry entry, long millis, @Nullable Throwable error) {
     return retry.isLast(entry.attempt())
         ? dead(error)
-        : Outcome.retry(millis - offsetMillis, textOf(error));
+        : Outcome.after(Outcome.Action.RETRY, millis - offsetMillis, textOf(error));
   }
 
-  public Outcome dead(@Nullable Throwable error) {
+  private Outcome dead(@Nullable Throwable error) {
     return Outcome.of(Outcome.Action.DIE, textOf(error));
   }
 
-  /** A failure that costs no attempt. */
-  public Outcome excused(Throwable error) {
-    return Outcome.of(Outcome.Action.RELEASE, textOf(error));
+  /** A failure that costs no attempt. It waits about as long as the outage has lasted. */
+  public Outcome free(Entry entry, long outageMillis, @Nullable String error) {
+    long wait = (long) ((double) Math.min(outageMillis, retry.mostMillis()) * (1 - jitter / 4));
+    long millis = Math.max(wait, retry.backoffMillis(entry.attempt(), jitter));
+    return Outcome.after(Outcome.Action.FREE_RETRY, millis - offsetMillis, error);
+  }
+
+  /** From now on, the text of each error begins with this one, which brought it about. */
+  public void blame(Throwable cause) {
+    origin = cause;
   }
 
   private String textOf(@Nullable Throwable error) {
-    return texts.computeIfAbsent(error, ErrorText::of);
+    return texts.computeIfAbsent(error, key -> ErrorText.of(origin, key));
   }
 }

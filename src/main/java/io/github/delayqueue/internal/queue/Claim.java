@@ -134,7 +134,9 @@ public final class Claim {
   /** Stores how a series goes on if this attempt's lease expires. Returns whether it is held. */
   public boolean prepareLastRun(Entry entry, OptionalLong next, Patience patience) {
     Outcome outcome = Outcome.of(Outcome.Action.PREPARE_LAST_RUN, null).withNext(next);
-    Settlement plan = new Settlement(List.of(entry), List.of(outcome), Settlement.Extent.PART);
+    Settlement plan =
+        new Settlement(
+            List.of(entry), List.of(outcome), Settlement.Extent.PART, batch.size(), offsetMillis);
     return new Settled(plan.entries(), store.settle(List.of(plan), patience)).allHeld();
   }
 
@@ -168,7 +170,11 @@ public final class Claim {
           wanted.contains(entry) ? Objects.requireNonNull(outcomes.get(entry)) : Outcome.UNCHANGED);
     }
     return new Settlement(
-        sent, inOrder, last ? Settlement.Extent.WHOLE_BATCH : Settlement.Extent.PART);
+        sent,
+        inOrder,
+        last ? Settlement.Extent.WHOLE_BATCH : Settlement.Extent.PART,
+        batch.size(),
+        offsetMillis);
   }
 
   /**

@@ -60,7 +60,7 @@ public final class ShardReader {
     DequeueResult result = store.dequeue(request, patience, owed);
     if (result.status() == DequeueResult.Status.RECLAIM) {
       int steps = 1;
-      while (store.reclaim(patience) && steps < RECLAIM_STEPS) {
+      while (store.reclaim(request.offsetMillis(), patience) && steps < RECLAIM_STEPS) {
         steps++;
       }
     }

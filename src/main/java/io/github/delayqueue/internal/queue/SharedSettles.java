@@ -28,7 +28,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class SharedSettles {
   /**
-   * A task takes up to six arguments, and its lease may name 1,000 ids. A request stays under
+   * A task takes up to eight arguments, and its lease may name 1,000 ids. A request stays under
    * 3,999.
    */
   private static final int MAX_ARGUMENTS = 3900;
@@ -118,7 +118,7 @@ final class SharedSettles {
     long bytes = 0;
     while (!waiting.isEmpty()) {
       Request next = waiting.element();
-      arguments += 2 + (claims.add(next.claim) ? 3 + next.claim.batch().size() : 0);
+      arguments += 2 + (claims.add(next.claim) ? 5 + next.claim.batch().size() : 0);
       bytes +=
           next.outcome.size() + (next.entry.payload() == null ? 0 : next.entry.payload().length);
       if (!group.isEmpty()

@@ -7,8 +7,9 @@ import java.util.OptionalDouble;
  * What a claim tells the dequeue scripts about the code that will handle its batch.
  *
  * @param taskCount how many ids to claim for separate calls, or 0 for one batch
- * @param unsplitUntil failed batches that are due up to this time come back whole
- * @param probePlace for a probe of one id, its place among the due ids, from 0 up to 1
+ * @param unsplitUntil batches that last failed before the claim with this token come back whole
+ * @param probePlace for a probe of one id, its place among the due ids, from 0 for the oldest to 1
+ *     for the newest
  */
 public record ClaimTerms(
     Claimant claimant,
@@ -16,8 +17,8 @@ public record ClaimTerms(
     boolean recurs,
     long unsplitUntil,
     OptionalDouble probePlace) {
-  /** Below every due time. */
-  public static final long SPLIT_ALL = Long.MIN_VALUE;
+  /** Below every token. */
+  public static final long SPLIT_ALL = 0;
 
   public static final ClaimTerms CALLER = of(Claimant.CALLER);
 

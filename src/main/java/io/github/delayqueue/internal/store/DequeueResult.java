@@ -56,6 +56,7 @@ public record DequeueResult(
     Table attempts = reply.table("attempts");
     Table versions = reply.table("versions");
     Table firstDues = reply.table("firstDues");
+    Table failedAts = reply.table("failedAts");
     List<Entry> batch = new ArrayList<>(rows.size() / 2);
     long firstDue = rows.score(1);
     for (int i = 0; i < rows.size() / 2; i++) {
@@ -68,7 +69,8 @@ public record DequeueResult(
               due,
               firstDues.has(i) ? firstDues.score(i) : due,
               attempts.has(i) ? (int) attempts.number(i) : 1,
-              token));
+              token,
+              failedAts.has(i) ? failedAts.score(i) : 0));
     }
     return batch;
   }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param rawId what settling uses, since an id written by a bare ZADD need not be valid UTF-8
  * @param version zero or more, or {@link Addition#NO_VERSION}
  * @param token 0 if the id was only looked at
+ * @param failedAt when it last failed, on the scale of tokens; 0 if it has not, or was only looked
+ *     at
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
 public record Entry(
@@ -20,7 +22,9 @@ public record Entry(
     long dueMillis,
     long firstDueMillis,
     int attempt,
-    long token) {
+    long token,
+    long failedAt) {
+
   Entry(
       byte[] rawId,
       byte @Nullable [] payload,
@@ -28,7 +32,8 @@ public record Entry(
       long dueMillis,
       long firstDueMillis,
       int attempt,
-      long token) {
+      long token,
+      long failedAt) {
     this(
         rawId,
         new String(rawId, UTF_8),
@@ -37,7 +42,8 @@ public record Entry(
         dueMillis,
         firstDueMillis,
         attempt,
-        token);
+        token,
+        failedAt);
   }
 
   /** Reads what entry.lua makes. */
@@ -50,6 +56,7 @@ public record Entry(
         due,
         fields.has("firstDue") ? fields.score("firstDue") : due,
         (int) fields.number("attempt"),
+        0,
         0);
   }
 }

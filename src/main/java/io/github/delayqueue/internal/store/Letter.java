@@ -17,6 +17,7 @@ public record Letter(Entry lastAttempt, String error) {
             diedAt,
             diedAt,
             (int) fields.number("attempts"),
+            0,
             0),
         fields.text("reason"));
   }

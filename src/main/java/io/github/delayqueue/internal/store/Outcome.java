@@ -19,6 +19,11 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, O
   public enum Action {
     ACK,
     RETRY,
+    /** A retry that uses no attempt. */
+    FREE_RETRY,
+    /** The same for a probe, which stays due. */
+    FREE_PROBE,
+    SNOOZE,
     DIE,
     RELEASE,
     /** Stays in flight, and knows how the series goes on if the lease expires. */
@@ -30,8 +35,8 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, O
     return new Outcome(action, 0, error, OptionalLong.empty());
   }
 
-  public static Outcome retry(long delayMillis, String error) {
-    return new Outcome(Action.RETRY, delayMillis, error, OptionalLong.empty());
+  public static Outcome after(Action action, long delayMillis, @Nullable String error) {
+    return new Outcome(action, delayMillis, error, OptionalLong.empty());
   }
 
   public Outcome withNext(OptionalLong due) {
@@ -49,6 +54,9 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, O
     return switch (action) {
       case ACK -> next.isPresent() ? with('n', args, nextRun) : 'a';
       case RETRY -> with('r', args, Long.toString(delayMillis));
+      case FREE_RETRY -> with('f', args, Long.toString(delayMillis));
+      case FREE_PROBE -> 'p';
+      case SNOOZE -> with('z', args, Long.toString(delayMillis));
       case DIE -> with('d', args.add(Objects.requireNonNull(error)), nextRun);
       case RELEASE -> 'l';
       case PREPARE_LAST_RUN -> with('s', args, nextRun);

@@ -19,7 +19,7 @@ public record Settled(List<Entry> entries, String results) {
 
   public void tell(Events events) {
     events.acked(count('a'));
-    events.retried(count('r'));
+    events.retried(count('r') + count('f'));
     for (int i = results.indexOf('d'); i >= 0; i = results.indexOf('d', i + 1)) {
       events.dead(entries.get(i).id());
     }

@@ -2,8 +2,14 @@ package io.github.delayqueue.internal.store;
 
 import java.util.List;
 
-/** The outcomes of some ids of one lease. */
-public record Settlement(List<Entry> entries, List<Outcome> outcomes, Extent extent) {
+/**
+ * The outcomes of some ids of one lease.
+ *
+ * @param batchSize how many ids the lease began with
+ * @param offsetMillis that of the queue or view that claimed them
+ */
+public record Settlement(
+    List<Entry> entries, List<Outcome> outcomes, Extent extent, int batchSize, long offsetMillis) {
   /** Whether it names every id of its lease, so that Redis can tell if the lease is over. */
   public enum Extent {
     WHOLE_BATCH,
@@ -24,6 +30,8 @@ public record Settlement(List<Entry> entries, List<Outcome> outcomes, Extent ext
       leases
           .add(settlement.entries.get(0).token())
           .add(settlement.extent == Extent.WHOLE_BATCH ? "whole" : "")
+          .add(settlement.batchSize)
+          .add(settlement.offsetMillis)
           .add(actions.toString())
           .addIds(settlement.entries)
           .addAll(details.list);

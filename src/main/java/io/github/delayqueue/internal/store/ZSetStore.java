@@ -123,8 +123,9 @@ public final class ZSetStore {
   }
 
   /** One step of taking back expired leases. Returns whether another is needed. */
-  public boolean reclaim(Patience patience) {
-    Table reply = run(Script.RECLAIM, this::addRulesForEndingAttempts, patience);
+  public boolean reclaim(long offsetMillis, Patience patience) {
+    Table reply =
+        run(Script.RECLAIM, args -> addRulesForEndingAttempts(args, offsetMillis), patience);
     events.reclaimed((int) reply.number("reclaimed"));
     Table died = reply.table("died");
     if (died.size() > 0) {
@@ -159,7 +160,7 @@ public final class ZSetStore {
   public String settle(List<Settlement> settlements, Patience patience) {
     Consumer<Args> encoding =
         args -> {
-          addRulesForEndingAttempts(args);
+          addRulesForEndingAttempts(args, 0);
           Settlement.encode(settlements, args.add(settings.rememberMillis));
         };
     String results = scripts.run(Script.SETTLE, encoding, patience).text("results");
@@ -339,7 +340,7 @@ public final class ZSetStore {
     }
   }
 
-  private void addRulesForEndingAttempts(Args args) {
-    args.add(settings.offsetMillis).add(settings.onRepeat.name());
+  private void addRulesForEndingAttempts(Args args, long offsetMillis) {
+    args.add(offsetMillis).add(settings.onRepeat.name());
   }
 }

@@ -18,7 +18,11 @@ final class ClaimGate {
   private static final long RECHECK_MILLIS = 250;
 
   private final Work work;
+  private final RetryRule retry;
   private final CircuitBreaker breaker;
+
+  /** Set while the breaker of a batch worker is open. */
+  private @Nullable Probes probes;
 
   /** Looks and calls. */
   private int underWay;
@@ -26,7 +30,6 @@ final class ClaimGate {
   /** Whether a look is under way whose answer must come before any other claim. */
   private boolean awaitsAnswer;
 
-  private @Nullable HandlerCall probe;
   private @Nullable HandlerCall runsAlone;
 
   /** The shard whose next id needs an idle worker, or -1. */
@@ -36,16 +39,17 @@ final class ClaimGate {
 
   ClaimGate(Work work, RetryRule retry) {
     this.work = work;
-    breaker = new CircuitBreaker(retry, work.unit());
+    this.retry = retry;
+    breaker = new CircuitBreaker(retry);
   }
 
   /** The time until a claim is allowed, unless the end of a look or a call changes it. */
   long closedNanos() {
-    if (awaitsAnswer || probe != null || runsAlone != null) {
+    if (awaitsAnswer || runsAlone != null) {
       return Long.MAX_VALUE;
     }
     return Math.max(
-        breaker.pauseNanos(),
+        probes == null ? 0 : probes.pauseNanos(),
         shardForIdleWorker >= 0 && underWay > 0 ? recheck.remainingNanos() : 0);
   }
 
@@ -56,7 +60,8 @@ final class ClaimGate {
 
   ClaimTerms beginLook(int idleThreads) {
     boolean isIdle = shardForIdleWorker >= 0 && underWay == 0;
-    OptionalDouble probePlace = breaker.nextProbePlace();
+    OptionalDouble probePlace =
+        probes == null ? OptionalDouble.empty() : OptionalDouble.of(probes.nextPlace());
     awaitsAnswer = shardForIdleWorker >= 0 || probePlace.isPresent();
     shardForIdleWorker = -1;
     underWay++;
@@ -77,7 +82,7 @@ final class ClaimGate {
   void endLook(boolean wasExclusive, @Nullable Found found, List<HandlerCall> calls) {
     awaitsAnswer &= !wasExclusive;
     underWay += calls.size() - 1;
-    calls.forEach(breaker::began);
+
     if (found == null) {
       return;
     }
@@ -86,15 +91,32 @@ final class ClaimGate {
       recheck = Deadline.afterMillis(RECHECK_MILLIS);
     } else if (!calls.isEmpty()) {
       runsAlone = found.result().runsAlone() ? calls.get(0) : runsAlone;
-      probe = calls.get(0).purpose == HandlerCall.Purpose.PROBE ? calls.get(0) : probe;
+      if (probes != null && calls.get(0).purpose == HandlerCall.Purpose.PROBE) {
+        probes.began(calls.get(0));
+      }
     }
   }
 
-  CircuitBreaker.Change endCall(HandlerCall call, Ending ending) {
+  boolean isBreakerOpen() {
+    return breaker.isOpen();
+  }
+
+  /** Comes before the call is settled, and returns how to settle it. */
+  Ending judge(HandlerCall call, Ending ending) {
+    Ending judged = breaker.judge(call, ending);
+    if (!breaker.isOpen()) {
+      probes = null;
+    } else if (probes == null && work.unit() == Work.Unit.BATCH) {
+      probes = new Probes(retry);
+    }
+    return judged;
+  }
+
+  void endCall(HandlerCall call) {
     underWay--;
-    CircuitBreaker.Change change = breaker.ended(call, ending);
     runsAlone = call.equals(runsAlone) ? null : runsAlone;
-    probe = call.equals(probe) || change == CircuitBreaker.Change.CLOSED ? null : probe;
-    return change;
+    if (probes != null) {
+      probes.ended(call);
+    }
   }
 }

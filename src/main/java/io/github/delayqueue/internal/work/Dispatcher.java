@@ -24,7 +24,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * reserved threads can start at once. So a worker never holds an id that another process could be
  * handling.
  */
-final class Dispatcher {
+final class Dispatcher implements Handling.Observer {
   private final WorkContext context;
   private final Work work;
   private final LeaseKeeper keeper;
@@ -197,7 +197,7 @@ final class Dispatcher {
     for (List<Entry> entries : parts) {
       HandlerCall call =
           new HandlerCall(work, context.settings().retry, claim.get(), entries, purpose);
-      Handling handling = new Handling(context, work, lease, call, this::ended);
+      Handling handling = new Handling(context, work, lease, call, this);
       calls.add(call);
       keeper.add(handling);
       ready.add(handling);
@@ -205,15 +205,28 @@ final class Dispatcher {
     return calls;
   }
 
-  private Runnable ended(HandlerCall call, Ending ending) {
+  @Override
+  public Ending judge(HandlerCall call, Ending ending, List<Runnable> news) {
     lock.lock();
     try {
+      boolean wasOpen = gate.isBreakerOpen();
+      Ending judged = gate.judge(call, ending);
+      if (wasOpen != gate.isBreakerOpen()) {
+        news.add(wasOpen ? context.events()::breakerClosed : context.events()::breakerOpened);
+        gateChanged.signal();
+      }
+      return judged;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void settled(HandlerCall call) {
+    lock.lock();
+    try {
+      gate.endCall(call);
       gateChanged.signal();
-      return switch (gate.endCall(call, ending)) {
-        case OPENED -> context.events()::breakerOpened;
-        case CLOSED -> context.events()::breakerClosed;
-        case NONE -> () -> {};
-      };
     } finally {
       lock.unlock();
     }

@@ -11,28 +11,28 @@ import org.jspecify.annotations.Nullable;
  * How one call of a handler ended.
  *
  * @param outcomes empty if every id is simply acked
- * @param isWholeFailure whether it failed and named neither ids nor a cure, as when a database is
- *     down
  */
-record Ending(Map<Entry, Outcome> outcomes, @Nullable Throwable failure, boolean isWholeFailure) {
-  static final Ending SUCCESS = new Ending(Map.of(), null, false);
+record Ending(Map<Entry, Outcome> outcomes, @Nullable Throwable failure, Kind kind) {
+  static final Ending SUCCESS = new Ending(Map.of(), null, Kind.SUCCESS);
+
+  /** What the call says about the handler's database. */
+  enum Kind {
+    /** The handler returned, or named the ids that failed or their cure. */
+    SUCCESS,
+    /** It failed and named neither, as when a database is down. */
+    WHOLE_FAILURE,
+    /** It did not run, or put all of its ids off. */
+    NOTHING
+  }
 
   /** For ids whose handler has not run. */
   static Ending untried(List<Entry> entries) {
     Map<Entry, Outcome> outcomes = new HashMap<>();
     entries.forEach(entry -> outcomes.put(entry, Outcome.RELEASE));
-    return new Ending(outcomes, null, false);
-  }
-
-  boolean wasTried() {
-    return failure != null || !outcomes.containsValue(Outcome.RELEASE);
+    return new Ending(outcomes, null, Kind.NOTHING);
   }
 
   Outcome outcomeOf(Entry entry) {
     return outcomes.getOrDefault(entry, Outcome.ACK);
-  }
-
-  long longestDelayMillis() {
-    return outcomes.values().stream().mapToLong(Outcome::delayMillis).max().orElse(0);
   }
 }

@@ -105,7 +105,7 @@ public final class Flush {
         new HandlerCall(
             work, context.settings().retry, claim, claim.batch(), HandlerCall.Purpose.ATTEMPT);
     HeldLease lease = new HeldLease(claim, context.settings());
-    Handling handling = new Handling(context, work, lease, call, (ended, how) -> () -> {});
+    Handling handling = new Handling(context, work, lease, call, new Handling.Observer() {});
     keeper.add(handling);
     try {
       keeper.ensureWatched(handling);

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.PartialFailureException;
+import io.github.delayqueue.SnoozeException;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.RetryRule;
 import io.github.delayqueue.internal.queue.Backoff;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the user's code for some claimed ids, and decides what becomes of each. */
 final class HandlerCall {
-  /** Whether a whole failure uses up an attempt. */
+  /** Whether the call tests if an outage is over. */
   enum Purpose {
     ATTEMPT,
     PROBE
@@ -35,6 +36,8 @@ final class HandlerCall {
 
   /** For ids on their last attempt, the next run as Redis has it. */
   private final Map<Entry, OptionalLong> storedNext = new ConcurrentHashMap<>();
+
+  private volatile boolean isOverTime;
 
   HandlerCall(Work work, RetryRule retry, Claim claim, List<Entry> entries, Purpose purpose) {
     this.work = work;
@@ -51,7 +54,7 @@ final class HandlerCall {
         return Ending.untried(entries);
       }
     } catch (Throwable nextFailed) {
-      return failEach(nextFailed, false);
+      return failEach(nextFailed, Ending.Kind.NOTHING);
     }
     try {
       work.handler().handle(entries);
@@ -61,19 +64,36 @@ final class HandlerCall {
           entries.stream().map(Entry::id).collect(Collectors.toSet()).containsAll(errors.keySet());
       return namesOnlyOurs
           ? judge(entry -> errors.get(entry.id()), partial)
-          : failEach(partial, false);
+          : failEach(partial, Ending.Kind.SUCCESS);
     } catch (Throwable failure) {
       return Backoff.namesItsCure(failure)
           ? judge(entry -> failure, failure)
-          : failEach(failure, true);
+          : failEach(failure, Ending.Kind.WHOLE_FAILURE);
     }
     return work.next() == null ? Ending.SUCCESS : judge(entry -> null, null);
   }
 
   /** For a handler that has not come back. This runs none of the user's code. */
   Ending timedOut() {
-    return failEach(
-        new TimeoutException("the handler ran for over " + work.maxHandlingMillis() + " ms"), true);
+    isOverTime = false;
+    return failEach(timeLimit(), Ending.Kind.WHOLE_FAILURE);
+  }
+
+  /** Says whether the handler is being interrupted for its time, which its error cannot know. */
+  void setOverTime(boolean overTime) {
+    isOverTime = overTime;
+  }
+
+  private TimeoutException timeLimit() {
+    return new TimeoutException("the handler ran for over " + work.maxHandlingMillis() + " ms");
+  }
+
+  private Backoff newBackoff() {
+    Backoff backoff = claim.newBackoff();
+    if (isOverTime) {
+      backoff.blame(timeLimit());
+    }
+    return backoff;
   }
 
   /** Any process may find the lease expired, and must then be able to go on with the series. */
@@ -94,25 +114,27 @@ final class HandlerCall {
     return true;
   }
 
-  private Ending failEach(Throwable failure, boolean isWholeFailure) {
-    Backoff backoff = claim.newBackoff();
+  private Ending failEach(Throwable failure, Ending.Kind kind) {
+    Backoff backoff = newBackoff();
     Map<Entry, Outcome> outcomes = new HashMap<>();
     for (Entry entry : entries) {
-      boolean isExcused = isWholeFailure && purpose == Purpose.PROBE;
-      Outcome outcome = isExcused ? backoff.excused(failure) : backoff.failed(entry, failure);
+      Outcome outcome = backoff.failed(entry, failure);
       outcomes.put(entry, outcome.withNext(storedNext.getOrDefault(entry, OptionalLong.empty())));
     }
-    return new Ending(outcomes, failure, isWholeFailure);
+    return new Ending(outcomes, failure, kind);
   }
 
   /** The handler has reached whatever it writes to. An id without an error is acked. */
   private Ending judge(Function<Entry, @Nullable Throwable> errorOf, @Nullable Throwable thrown) {
-    Backoff backoff = claim.newBackoff();
+    Backoff backoff = newBackoff();
     Map<Entry, Outcome> outcomes = new HashMap<>();
-    Throwable failure = thrown;
+    Throwable failure = null;
+    boolean allAreSnoozed = true;
     for (Entry entry : entries) {
       Throwable error = errorOf.apply(entry);
       Outcome outcome = error == null ? Outcome.ACK : backoff.failed(entry, error);
+      allAreSnoozed &= error instanceof SnoozeException;
+      failure = outcome.error() == null ? failure : thrown;
       OptionalLong next = storedNext.getOrDefault(entry, OptionalLong.empty());
       try {
         boolean needsNext =
@@ -125,7 +147,7 @@ final class HandlerCall {
       }
       outcomes.put(entry, outcome.withNext(next));
     }
-    return new Ending(outcomes, failure, false);
+    return new Ending(outcomes, failure, allAreSnoozed ? Ending.Kind.NOTHING : Ending.Kind.SUCCESS);
   }
 
   private OptionalLong nextOf(Entry entry) {

@@ -1,11 +1,13 @@
 package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.DelayQueueException;
+import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.queue.Claims;
 import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.Settled;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,17 +21,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handling {
   /** How long an interrupted handler may take before its thread counts as stuck. */
-  private static final long STUCK_MILLIS = 1000;
+  static final long STUCK_MILLIS = 1000;
 
-  /** Hears that the call is over, once it is settled and before any listener does. */
+  /** Hears of the end of the call before any listener does. */
   interface Observer {
-    /** Returns what to tell the listeners. */
-    Runnable ended(HandlerCall call, Ending ending);
+    /** Returns how to settle the call, and adds to {@code news} what to tell the listeners. */
+    default Ending judge(HandlerCall call, Ending ending, List<Runnable> news) {
+      return ending;
+    }
+
+    default void settled(HandlerCall call) {}
   }
 
   final HeldLease lease;
   private final HandlerCall call;
   private final Claims claims;
+  private final RunningCalls running;
   private final Events events;
   private final Settler settler;
   private final Observer observer;
@@ -55,6 +62,7 @@ final class Handling {
     this.call = call;
     this.observer = observer;
     claims = context.claims();
+    running = context.running();
     events = context.events();
     settler = new Settler(context, call, work.unit());
     maxMillis = work.maxHandlingMillis();
@@ -66,6 +74,7 @@ final class Handling {
    * interrupted the thread, whose flag is clear.
    */
   boolean run(Runnable news) {
+    running.begin(this, call.claim.shard(), call.entries);
     startNanos = System.nanoTime();
     thread = Thread.currentThread();
     Ending ending;
@@ -79,6 +88,7 @@ final class Handling {
     boolean interrupted;
     synchronized (this) {
       thread = null;
+      notifyAll();
       interrupted =
           (Thread.interrupted() || ending.failure() instanceof InterruptedException)
               && !interruptedByUs;
@@ -105,13 +115,20 @@ final class Handling {
     holding.close();
   }
 
+  /** Waits for the handler, which the keeper interrupts once its lease is lost. */
+  synchronized void awaitReturn(Deadline deadline) throws InterruptedException {
+    while (thread != null && !deadline.passed()) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
+    }
+  }
+
   boolean isAbandoned() {
     return abandoned && !ended.get();
   }
 
   boolean runsOnOneOf(Set<Thread> threads) {
-    Thread running = thread;
-    return running != null && threads.contains(running);
+    Thread current = thread;
+    return current != null && threads.contains(current);
   }
 
   boolean needsLease(long nowNanos) {
@@ -148,9 +165,9 @@ final class Handling {
 
   /** Interrupts the handler once, if its time or its lease is over, and then returns why. */
   synchronized @Nullable String interruptIfDue(long nowNanos, long marginNanos) {
-    Thread running = thread;
+    Thread current = thread;
     boolean hasNoLease = lease.isOverBy(nowNanos + marginNanos);
-    if (running == null
+    if (current == null
         || interruptedByUs
         || abandoned
         || (!hasNoLease && overtimeMillis(nowNanos) < 0)) {
@@ -158,7 +175,8 @@ final class Handling {
     }
     interruptedByUs = true;
     lostItsLease = hasNoLease;
-    running.interrupt();
+    call.setOverTime(!hasNoLease);
+    current.interrupt();
     return hasNoLease ? "a handler lost its lease" : "a handler ran for over " + maxMillis + " ms";
   }
 
@@ -185,6 +203,7 @@ final class Handling {
     if (interruptedByUs) {
       interruptedByUs = false;
       lostItsLease = false;
+      call.setOverTime(false);
       boolean unused = Thread.interrupted();
     }
   }
@@ -195,23 +214,24 @@ final class Handling {
   }
 
   private void end(Ending ending) {
+    running.end(this, call.claim.shard(), call.entries);
     if (ended.getAndSet(true)) {
       return;
     }
     Optional<Settled> settled;
-    Runnable tellOfBreaker;
+    List<Runnable> news = new ArrayList<>();
     try {
-      settled = settler.settle(ending, holding);
-    } finally {
-      holding.close();
       // What fails for lack of a lease says nothing about the handler's database.
       boolean saysNothing = lostItsLease && ending.failure() != null;
-      tellOfBreaker = observer.ended(call, saysNothing ? Ending.untried(call.entries) : ending);
+      settled = settler.settle(saysNothing ? ending : observer.judge(call, ending, news), holding);
+    } finally {
+      holding.close();
+      observer.settled(call);
     }
     if (ending.failure() != null) {
       events.handlerFailed(call.entries, ending.failure());
     }
     settled.ifPresent(results -> results.tell(events));
-    tellOfBreaker.run();
+    news.forEach(Runnable::run);
   }
 }

@@ -48,6 +48,10 @@ final class HeldLease {
     }
   }
 
+  void lose() {
+    lost = true;
+  }
+
   boolean isLost() {
     return lost;
   }

@@ -6,4 +6,5 @@ import io.github.delayqueue.internal.queue.Claims;
 import io.github.delayqueue.internal.store.Events;
 
 /** What workers and flushes need of their queue. */
-public record WorkContext(Claims claims, Events events, Settings settings, Lifetime queue) {}
+public record WorkContext(
+    Claims claims, RunningCalls running, Events events, Settings settings, Lifetime queue) {}

@@ -10,6 +10,8 @@ import io.github.delayqueue.PermanentFailureException;
 import io.github.delayqueue.QueueListener;
 import io.github.delayqueue.RetryAfterException;
 import io.github.delayqueue.RetryPolicy;
+import io.github.delayqueue.TaskHandler;
+import io.github.delayqueue.Worker;
 import io.github.delayqueue.support.QueueCase;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,11 +21,14 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BreakerTest extends QueueCase {
@@ -190,7 +195,7 @@ class BreakerTest extends QueueCase {
   }
 
   @Test
-  void quickFailuresAmongSlowSuccessesNeverOpenIt() {
+  void quickFailuresAmongSlowSuccessesHoldNoTaskBack() {
     DelayQueue queue = watched(realTime().retry(RetryPolicy.fixed(HOUR).withCircuitBreaker()));
     List<String> ids = anyIds(1500);
     Random random = new Random(5);
@@ -204,11 +209,116 @@ class BreakerTest extends QueueCase {
             })
         .threads(32)
         .start();
-
     eventually().until(queue::stats, stats -> stats.due() + stats.inFlight() == 0);
-
     assertThat(queue.size()).isEqualTo(bad.size());
-    assertThat(changes).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 50", "false, 9", "false, 500"})
+  void oneSuccessInAnOutageKillsNothing(boolean tasks, int ids) {
+    RetryPolicy policy = RetryPolicy.exponential(MS.multipliedBy(20), MS.multipliedBy(100));
+    DelayQueue queue = watched(realTime().retry(policy.withMaxAttempts(8).withCircuitBreaker()));
+    queue.addBatch(anyIds(ids));
+    AtomicInteger calls = new AtomicInteger();
+    AtomicBoolean succeedsOnce = new AtomicBoolean();
+    TaskHandler handler =
+        task -> {
+          calls.incrementAndGet();
+          failIf(down && !succeedsOnce.getAndSet(false));
+        };
+    (tasks ? queue.taskWorker(handler) : queue.worker(batch -> handler.handle(null))).start();
+    eventually().until(() -> changes.contains("opened"));
+    succeedsOnce.set(true);
+    eventually().until(() -> changes.size() == 3);
+    int goal = calls.get() + (tasks ? 1000 : 100);
+    eventually().until(() -> calls.get() > goal);
+
+    assertThat(changes).containsExactly("opened", "closed", "opened");
+    down = false;
+    awaitEmpty(queue);
+    assertThat(queue.deadLetters().count()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFreeFailureDoesNotKillAtTheLastAttempt(boolean tasks) {
+    DelayQueue queue = watched(realTime().retry(QUICK.withMaxAttempts(1).withCircuitBreaker()));
+    queue.addBatch(anyIds(20));
+    (tasks ? queue.taskWorker(task -> write(Batch.of(task))) : queue.worker(this::write)).start();
+    eventually().until(() -> refused.size() > 40);
+    assertThat(queue.deadLetters().count()).as("those that failed before it opened").isEqualTo(4);
+  }
+
+  @Test
+  void aProbeThatHangsDoesNotHoldBackTheNext() {
+    DelayQueue queue = watched(realTime().retry(QUICK.withCircuitBreaker()));
+    queue.addBatch(anyIds(1000));
+    CountDownLatch hanging = new CountDownLatch(1);
+    Worker worker =
+        queue
+            .worker(
+                batch -> {
+                  if (changes.contains("opened") && batch.size() == 1 && hanging.getCount() == 1) {
+                    hanging.countDown();
+                    new CountDownLatch(1).await();
+                  }
+                  write(batch);
+                })
+            .threads(4)
+            .start();
+    eventually().until(() -> hanging.getCount() == 0);
+    down = false;
+    eventually().until(() -> writes.stream().mapToInt(size -> size).sum() == 999);
+    worker.close(SECOND);
+  }
+
+  @Test
+  void everySecondProbeIsTheNewestDueId() {
+    DelayQueue queue = watched(stepped().batchSize(1).retry(QUICK.withCircuitBreaker()));
+    queue.addBatch(anyIds(1000), START.minus(HOUR));
+    queue.add("newest");
+    queue.worker(this::write).start();
+    eventually().until(() -> refused.size() >= 25);
+
+    List<String> probes =
+        refused.stream().skip(5).limit(20).map(probe -> only(probe).id()).toList();
+    for (int i = 0; i < probes.size(); i += 2) {
+      assertThat(probes.get(i + 1)).isEqualTo("newest");
+    }
+    assertThat(Set.copyOf(probes)).hasSize(11);
+  }
+
+  @Test
+  void aBadIdThatIsLeftAfterAnOutageDoesNotKeepItsNeighbours() {
+    DelayQueue queue = watched(realTime().retry(QUICK.withCircuitBreaker()));
+    queue.addBatch(anyIds(200));
+    queue
+        .worker(
+            batch -> {
+              failIf(batch.ids().contains(anyIds(1).get(0)));
+              write(batch);
+            })
+        .start();
+    eventually().until(() -> changes.contains("opened"));
+    down = false;
+    eventually().until(() -> writes.stream().mapToInt(size -> size).sum() == 199);
+  }
+
+  @Test
+  void manyBadIdsInOneBatchDoNotKeepTheGoodOnes() {
+    DelayQueue queue =
+        watched(realTime().retry(QUICK.withUnlimitedAttempts().withCircuitBreaker()));
+    queue.addBatch(anyIds(200));
+    down = false;
+    queue
+        .worker(
+            batch -> {
+              failIf(batch.ids().stream().anyMatch(id -> id.hashCode() % 3 == 0));
+              write(batch);
+            })
+        .start();
+    long good = anyIds(200).stream().filter(id -> id.hashCode() % 3 != 0).count();
+    eventually().until(() -> writes.stream().mapToInt(size -> size).sum() == good);
   }
 
   private static void failIf(boolean fails) throws IOException {

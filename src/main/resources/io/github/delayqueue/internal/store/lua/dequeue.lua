@@ -6,8 +6,8 @@
 --          waiting  run dequeue_waiting.lua
 --          alone    the next id needs a worker that is idle
 --          wait     with the micros until another look is worthwhile
---          batch    with its token, the time in ms, rows, payloads, attempts, versions, firstDues, and
---                   whether it must run alone
+--          batch    with its token, the time in ms, rows, payloads, attempts, versions, firstDues,
+--                   failedAts, and whether it must run alone
 
 local stopped = mode ~= 'peek' and replyIfStopped()
 if stopped then

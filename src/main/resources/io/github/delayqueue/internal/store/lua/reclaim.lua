@@ -33,7 +33,7 @@ local function endExpiredLeases()
     end
     for i, value in ipairs(values) do
       if value then
-        takeBack(ids[i], readFlight(value))
+        takeBack(ids[i], readFlight(value), not ownId and #ids)
       end
     end
     if not ids or #values < #ids then

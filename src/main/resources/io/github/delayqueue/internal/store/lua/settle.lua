@@ -2,22 +2,25 @@
 -- ARGV[5]  and ARGV[6]: see end_attempt.lua
 -- ARGV[7]  for how many ms to remember versions, or 0
 -- ARGV[8]  '+' and the last error if an attempt has failed, and else empty
--- ARGV[9]  onwards, for each lease: its token; 'whole' if the ids are its whole batch; one action per id;
---          the ids; and then the arguments of each action:
+-- ARGV[9]  onwards, for each lease: its token; 'whole' if the ids are its whole batch; the size of that
+--          batch; its consumer's offset; one action per id; the ids; and then the arguments of each action:
 --            a  ack
 --            n  ack, and recur: the next due time
 --            r  retry: the delay in ms
+--            f  retry, and use no attempt: the delay in ms
+--            p  the same for a probe, which keeps its due time and its place in a batch
+--            z  snooze: the delay in ms
 --            d  die: the error, and the next due time or '-'
 --            l  release
 --            s  stay in flight, and die if the lease expires: the next due time or '-'
 --            -  leave as it is
 -- Reply    results: one character per id: its action, x (had been removed), or - (not held or not asked)
 
-local ARGUMENT_COUNTS = { n = 1, r = 1, d = 2, s = 1 }
+local ARGUMENT_COUNTS = { n = 1, r = 1, f = 1, z = 1, d = 2, s = 1 }
 local results, acked, ackedVersions, lastRetryAt = {}, {}, {}, 0
 
 -- Returns the result, and whether the id stays in FLIGHT.
-local function apply(action, id, held, first, second)
+local function apply(action, id, held, batchSize, first, second)
   if action == 'a' or action == 'n' then
     acked[#acked + 1], ackedVersions[#acked + 1] = id, held.version
     if action == 'n' and held.onFailure ~= REMOVED then
@@ -41,13 +44,19 @@ local function apply(action, id, held, first, second)
   elseif action == 'l' then
     return action, comeBack(id, held, held.due, held.attempt - 1, note)
   end
-  note.failed, lastRetryAt = digits(held.attempt), math.max(lastRetryAt, now() + first)
-  return action, retry(id, held, now() + first, note)
+  local attempts, due = held.attempt - (action == 'r' and 0 or 1), action == 'p' and held.due or now() + first
+  note = noteAfterTry(id, held, attempts)
+  if action ~= 'z' then
+    noteFailure(note, held.attempt, action ~= 'p' and batchSize)
+    lastRetryAt = math.max(lastRetryAt, due)
+  end
+  return action, comeBack(id, held, due, attempts, note)
 end
 
 -- Settles the lease whose arguments begin at `at`, and returns where the next one's begin.
 local function settleLease(at)
-  local token, actions, firstId = ARGV[at], ARGV[at + 2], at + 3
+  local token, batchSize, actions, firstId = ARGV[at], ARGV[at + 2], ARGV[at + 4], at + 5
+  offset = ARGV[at + 3] + 0
   local nextArg, ended, ownLeases, stillHeld = firstId + #actions, {}, {}, false
   -- A batch fits the budget, but an id that has left it may be in flight again with any payload.
   local values = readWithin(2 * BYTE_BUDGET, FLIGHT, ARGV, firstId, nextArg - 1)
@@ -60,7 +69,7 @@ local function settleLease(at)
     local isHeld = held and held.token == token and isLeased(token, id)
     if isHeld and action ~= '-' then
       local stays
-      result, stays = apply(action, id, held, ARGV[nextArg], ARGV[nextArg + 1])
+      result, stays = apply(action, id, held, batchSize, ARGV[nextArg], ARGV[nextArg + 1])
       ended[#ended + 1] = not stays and id or nil
       ownLeases[#ownLeases + 1] = action ~= 's' and ownLease(token, id) or nil
     elseif isHeld or value == nil then

@@ -4,17 +4,22 @@ local function readMarks(batch)
   for i = 1, batch.count do
     local used, version = readMark(attempts[i])
     attempts[i], versions[i] = (tonumber(used) or 0) + 1, version
-    batch.hasRetries = batch.hasRetries or attempts[i] > 1
+    batch.hasRetries = batch.hasRetries or used ~= ''
   end
   batch.attempts, batch.versions = attempts, versions
 end
 
--- Gives the batch the first due time of each id that is retried, and tells whose last lease expired.
+-- Gives the batch what is known of each id that has been tried: its first due time, when it last failed,
+-- the largest batch for it, and whether its last lease expired.
 local function readNotes(batch)
-  batch.firstDues, batch.expired = call('HMGET', NOTES, unpack(batch.ids, 1, batch.count)), {}
-  for i = 1, batch.count do
-    local note, isRetry = parseNote(batch.firstDues[i]), batch.attempts[i] > 1
-    batch.firstDues[i] = isRetry and note.firstDue ~= '' and note.firstDue
-    batch.expired[i] = isRetry and tonumber(note.failed) ~= batch.attempts[i] - 1
+  local firstDues, failedAts, mostInBatch, expired = {}, {}, {}, {}
+  for i, value in ipairs(call('HMGET', NOTES, unpack(batch.ids, 1, batch.count))) do
+    local note, attempt = parseNote(value), batch.attempts[i]
+    local isTried = wasTried(note, attempt)
+    firstDues[i] = isTried and note.firstDue ~= '' and note.firstDue
+    failedAts[i] = isTried and note.failedAt ~= '' and note.failedAt
+    mostInBatch[i] = failedAts[i] and tonumber(note.mostInBatch)
+    expired[i] = attempt > 1 and tonumber(note.failed) ~= attempt - 1
   end
+  batch.firstDues, batch.failedAts, batch.mostInBatch, batch.expired = firstDues, failedAts, mostInBatch, expired
 end

@@ -1,7 +1,8 @@
 -- Chooses a probe among all that is due. Returns whether it is in WAITING, and its rank there or in PENDING.
 local function placeProbe()
   local waiting = call('ZCOUNT', WAITING, '-inf', digits(time - offset))
-  local rank = math.floor(probePlace * (waiting + call('ZCOUNT', PENDING, '-inf', digits(time - offset))))
+  local due = waiting + call('ZCOUNT', PENDING, '-inf', digits(time - offset))
+  local rank = math.max(0, math.min(due - 1, math.floor(probePlace * due)))
   return rank < waiting, rank < waiting and rank or rank - waiting
 end
 

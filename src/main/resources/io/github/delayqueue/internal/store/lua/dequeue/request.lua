@@ -9,10 +9,10 @@
 -- A poll has no further arguments.
 -- ARGV[12]  the lease time in ms
 -- ARGV[13]  the limit of attempts, or 0
--- ARGV[14]  the due time up to which failed batches are not split, or 'tasks' if each id is handled apart
+-- ARGV[14]  the token before which a failure splits no batch, or 'tasks' if each id is handled apart
 -- ARGV[15]  'idle' or 'busy' for a worker with or without other calls under way, and else empty
 -- ARGV[16]  1 if the ids recur
--- ARGV[17]  for a probe, its place among the due ids, from 0 up to 1; and else empty
+-- ARGV[17]  for a probe, its place among the due ids, from 0 for the oldest to 1 for the newest; and else empty
 -- ARGV[18]  the process that claims, as pid@host
 
 local mode, batchSize, offset, linger = ARGV[5], ARGV[6] + 0, ARGV[7] + 0, ARGV[8] + 0

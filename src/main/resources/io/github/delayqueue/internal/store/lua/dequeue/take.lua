@@ -17,6 +17,7 @@ local function handOut(batch, inFlight, removeFromSource)
     status = 'batch', token = '0', time = time, alone = batch.runsAlone, rows = cut(batch.rows, 2 * count),
     payloads = cut(batch.payloads, count), attempts = cut(batch.attempts, count),
     versions = cut(batch.versions, count), firstDues = cut(batch.firstDues, count),
+    failedAts = cut(batch.failedAts, count),
   }
   if mode == 'peek' then
     return reply(fields)

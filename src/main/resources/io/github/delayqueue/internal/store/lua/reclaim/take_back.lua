@@ -1,8 +1,8 @@
-local EXPIRED = 'the lease expired'
+local EXPIRED, USUAL_BATCH_SIZE = 'the lease expired', 200
 local reclaimed, died = 0, {}
 
--- Ends the attempt of an id in flight, unless a lease covers it.
-local function takeBack(id, held)
+-- Ends the attempt of an id in flight, unless a lease covers it. The size of its batch may be unknown.
+local function takeBack(id, held, batchSize)
   local lease = ownLease(held.token, id)
   if isLeased(held.token, id) then
     return
@@ -20,8 +20,10 @@ local function takeBack(id, held)
     die(id, held, EXPIRED, next)
     died[#died + 1] = id
   else
+    note = noteAfterTry(id, held, held.attempt)
+    noteFailure(note, held.attempt, batchSize or tonumber(note.mostInBatch) or USUAL_BATCH_SIZE)
     note.failed = ''
-    waits = retry(id, held, held.due, note)
+    waits = comeBack(id, held, held.due, held.attempt, note)
   end
   reclaimed = reclaimed + 1
   if not waits then

@@ -1,5 +1,5 @@
 -- What becomes of an id whose attempt is over. Each function returns whether the id stays in FLIGHT.
--- ARGV[5]  the queue's own offset in ms
+-- ARGV[5]  the consumer's offset in ms. settle.lua sets it for each lease
 -- ARGV[6]  the queue's rule for repeats
 
 local offset, restarts = ARGV[5] + 0, ARGV[6] == 'restart'
@@ -23,11 +23,27 @@ local function comeBack(id, held, due, attempts, note)
   return waits
 end
 
-local function retry(id, held, due, note)
-  if held.attempt == 1 then
-    note.firstDue = string.format('%.17g', held.due)
+-- The note of an id that was tried and comes back with so many `attempts` used. What an earlier life of
+-- the id has left there is dropped.
+local function noteAfterTry(id, held, attempts)
+  local note = readNote(id)
+  if not wasTried(note, held.attempt) then
+    note.firstDue, note.failedAt, note.mostInBatch = string.format('%.17g', held.due), '', ''
   end
-  return comeBack(id, held, due, held.attempt, note)
+  note.failed = digits(attempts)
+  return note
+end
+
+local failureTime
+
+-- Notes a failure. Its time compares with tokens: a claim that comes later has a greater one. From the
+-- second failure on, the next batch is a quarter of the one that failed, unless `batchSize` is nil.
+local function noteFailure(note, attempt, batchSize)
+  if batchSize and (attempt > 1 or note.failedAt ~= '') then
+    note.mostInBatch = digits(math.ceil(batchSize / 4))
+  end
+  failureTime = failureTime or digits(math.max(call('HGET', META, 'token') or 0, (select(2, now()))))
+  note.failedAt = failureTime
 end
 
 -- Makes a recurring id pending for its next run. A follow-up takes the place of that run.

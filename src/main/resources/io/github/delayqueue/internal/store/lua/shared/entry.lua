@@ -1,6 +1,7 @@
 -- An id as the reply of a look-up shows it.
-local function entryOf(id, due, attempt, version, payload)
-  local firstDue = attempt > 1 and readNote(id).firstDue or ''
+local function entryOf(id, due, attempt, version, payload, isNew)
+  local note = not isNew and readNote(id)
+  local firstDue = note and wasTried(note, attempt) and note.firstDue or ''
   return {
     due = string.format('%.17g', due), attempt = attempt, version = version, payload = payload,
     firstDue = firstDue ~= '' and firstDue,
@@ -9,5 +10,5 @@ end
 
 local function pendingEntry(id, score, mark, payload)
   local used, version = readMark(mark)
-  return entryOf(id, dueOf(score), (tonumber(used) or 0) + 1, version, payload)
+  return entryOf(id, dueOf(score), (tonumber(used) or 0) + 1, version, payload, used == '')
 end
