@@ -16,6 +16,8 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -36,6 +38,7 @@ class ManualTest extends QueueCase {
       import java.sql.*;
       import java.time.*;
       import java.util.*;
+      import java.util.concurrent.*;
       import java.util.function.*;
       import javax.sql.DataSource;
       import redis.clients.jedis.UnifiedJedis;
@@ -120,5 +123,34 @@ class ManualTest extends QueueCase {
   void theDigestComesAtNineInTheUsersZone(Instant lastRun, Instant now, Instant next)
       throws Exception {
     assertThat(call("nextNineOClock", ZoneId.of("Europe/Berlin"), lastRun, now)).isEqualTo(next);
+  }
+
+  @Test
+  void aThrottledEndpointKillsNoTask() throws Exception {
+    DelayQueue queue =
+        open(
+            stepped()
+                .maxPollInterval(MS)
+                .leaseTime(HOUR)
+                .retry(RetryPolicy.fixed(SECOND).withMaxAttempts(5)));
+    queue.addBatch(anyIds(200));
+    AtomicInteger atOnce = new AtomicInteger();
+    List<Integer> loads = new CopyOnWriteArrayList<>();
+    TaskHandler post =
+        task -> {
+          loads.add(atOnce.incrementAndGet());
+          Thread.sleep(5);
+          atOnce.decrementAndGet();
+        };
+    closing((Worker) call("sendTwoAtATime", queue, post));
+    for (; queue.size() + queue.sizeInFlight() > 0; advance(SECOND)) {
+      eventually()
+          .pollInterval(MS)
+          .until(queue::stats, stats -> stats.due() + stats.inFlight() == 0);
+    }
+
+    assertThat(testTime.instant()).as("more rounds than attempts").isAfter(START.plusSeconds(5));
+    assertThat(loads).hasSize(200).allMatch(load -> load <= 2);
+    assertThat(queue.deadLetters().count()).isZero();
   }
 }

@@ -156,6 +156,8 @@ class ClusterFaultTest extends ClusterCase {
     DelayQueue queue = open(on(client, 1).batchSize(10).clock(testTime));
     queue.addBatch(ids.subList(0, 40));
     assertThat(queue.pollBatch()).hasSize(10);
+    // Loads the script of a claim, so that the replies to lose are real answers.
+    queue.peekBatch();
     int before = proxy.droppedReplies();
 
     proxy.dropNextReplies(1000);
