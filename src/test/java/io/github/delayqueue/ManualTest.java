@@ -38,7 +38,7 @@ class ManualTest extends QueueCase {
       import java.sql.*;
       import java.time.*;
       import java.util.*;
-      import java.util.concurrent.*;
+      import java.util.concurrent.Semaphore;
       import java.util.function.*;
       import javax.sql.DataSource;
       import redis.clients.jedis.UnifiedJedis;
