@@ -38,7 +38,8 @@ class ArchitectureTest {
           DelayQueueException.class,
           PartialFailureException.class,
           PermanentFailureException.class,
-          RetryAfterException.class);
+          RetryAfterException.class,
+          SnoozeException.class);
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() {

@@ -5,6 +5,7 @@ import io.github.delayqueue.internal.base.Log;
 import java.time.Duration;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.PooledObjectFactory;
@@ -19,8 +20,11 @@ final class Server<T> {
   /** How long to wait for a busy pool where there is another way to go on. */
   private static final Duration SHORT_WAIT = Duration.ofSeconds(1);
 
-  /** How long to wait for a pool that sets no limit, before a connection is opened outside it. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+  /** After so many short waits in which a pool has lent nothing, a call goes on without it. */
+  private static final int MOST_IDLE_STEPS = 5;
+
+  /** Thousands of threads may be waiting, and must not use up the server's connections. */
+  private static final Semaphore SPARE_CONNECTIONS = new Semaphore(32);
 
   private final Pool<T> pool;
   private final Function<T, Connection> connectionOf;
@@ -46,18 +50,40 @@ final class Server<T> {
    */
   Link borrow() {
     Duration maxWait = pool.getMaxWaitDuration();
-    Deadline end = Deadline.after(maxWait.isNegative() ? LONGEST_WAIT : maxWait);
-    while (true) {
+    Deadline end = maxWait.isNegative() ? Deadline.NONE : Deadline.after(maxWait);
+    long stepNanos = SHORT_WAIT.toNanos();
+    for (int idleSteps = 0; ; ) {
+      long lentBefore = pool.getBorrowedCount();
       try {
-        long nanos = Math.max(0, Math.min(end.remainingNanos(), SHORT_WAIT.toNanos()));
-        return borrowWithin(Duration.ofNanos(nanos));
+        return borrowWithin(
+            Duration.ofNanos(Math.max(0, Math.min(end.remainingNanos(), stepNanos))));
       } catch (JedisException e) {
-        if (!hasTimedOut(e) || (end.passed() && !maxWait.isNegative())) {
+        if (!hasTimedOut(e) || end.passed()) {
           throw e;
-        } else if (end.passed()) {
-          return openOutsidePool();
         }
       }
+      // A pool that serves others is only busy. Each step loses the place in its line.
+      boolean isBusy = pool.getBorrowedCount() != lentBefore;
+      stepNanos = isBusy ? 2 * stepNanos : SHORT_WAIT.toNanos();
+      idleSteps = isBusy ? 0 : idleSteps + 1;
+      if (maxWait.isNegative() && idleSteps >= MOST_IDLE_STEPS && SPARE_CONNECTIONS.tryAcquire()) {
+        return openSpare();
+      }
+    }
+  }
+
+  private Link openSpare() {
+    try {
+      Link link = openOutsidePool();
+      return new Link(
+          link.connection(),
+          () -> {
+            SPARE_CONNECTIONS.release();
+            link.close();
+          });
+    } catch (RuntimeException | Error e) {
+      SPARE_CONNECTIONS.release();
+      throw e;
     }
   }
 

@@ -1,7 +1,6 @@
 package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.DelayQueueException;
-import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.queue.Claims;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * LeaseKeeper} watches its time. Whichever of them ends it first also settles it.
  */
 final class Handling {
-  /** How long an interrupted handler may take before its thread counts as stuck. */
-  static final long STUCK_MILLIS = 1000;
 
   /** Hears of the end of the call before any listener does. */
   interface Observer {
@@ -36,7 +33,7 @@ final class Handling {
   final HeldLease lease;
   private final HandlerCall call;
   private final Claims claims;
-  private final RunningCalls running;
+  private final RunningCalls.Call running;
   private final Events events;
   private final Settler settler;
   private final Observer observer;
@@ -62,7 +59,7 @@ final class Handling {
     this.call = call;
     this.observer = observer;
     claims = context.claims();
-    running = context.running();
+    running = context.running().new Call(lease, call.entries);
     events = context.events();
     settler = new Settler(context, call, work.unit());
     maxMillis = work.maxHandlingMillis();
@@ -74,7 +71,7 @@ final class Handling {
    * interrupted the thread, whose flag is clear.
    */
   boolean run(Runnable news) {
-    running.begin(this, call.claim.shard(), call.entries);
+    running.begin();
     startNanos = System.nanoTime();
     thread = Thread.currentThread();
     Ending ending;
@@ -88,7 +85,7 @@ final class Handling {
     boolean interrupted;
     synchronized (this) {
       thread = null;
-      notifyAll();
+
       interrupted =
           (Thread.interrupted() || ending.failure() instanceof InterruptedException)
               && !interruptedByUs;
@@ -115,13 +112,6 @@ final class Handling {
     holding.close();
   }
 
-  /** Waits for the handler, which the keeper interrupts once its lease is lost. */
-  synchronized void awaitReturn(Deadline deadline) throws InterruptedException {
-    while (thread != null && !deadline.passed()) {
-      TimeUnit.NANOSECONDS.timedWait(this, deadline.remainingNanos());
-    }
-  }
-
   boolean isAbandoned() {
     return abandoned && !ended.get();
   }
@@ -142,7 +132,8 @@ final class Handling {
 
   /** Whether the handler ignores its interrupt, and no other thread has taken its place yet. */
   boolean needsReplacement(long nowNanos) {
-    return !replaced && overtimeMillis(nowNanos) >= Math.min(leaseMillis, STUCK_MILLIS);
+    return !replaced
+        && overtimeMillis(nowNanos) >= Math.min(leaseMillis, RunningCalls.STUCK_MILLIS);
   }
 
   /**
@@ -214,7 +205,7 @@ final class Handling {
   }
 
   private void end(Ending ending) {
-    running.end(this, call.claim.shard(), call.entries);
+    running.end();
     if (ended.getAndSet(true)) {
       return;
     }

@@ -149,4 +149,17 @@ class EmptyPoolTest extends OwnServerCase {
       assertThat(open(realTime()).clear()).isEqualTo(4500);
     }
   }
+
+  @Test
+  @Tag("slow")
+  void aPoolThatIsOnlyBusyIsNotBypassed() throws Exception {
+    RedisClient redis = poolOf(1);
+    DelayQueue queue = open(on(redis));
+    for (int i = 0; i < 35; i++) {
+      var unused = inBackground(() -> redis.blpop(0.2, "nothing"));
+    }
+    eventually().until(() -> redis.getPool().getNumWaiters() > 30);
+    assertThat(queue.size()).isZero();
+    assertThat(server().info("total_connections_received")).isEqualTo("2");
+  }
 }
