@@ -56,6 +56,14 @@ final class JedisClients {
     throw new UnsupportedConnection("a " + server.getClass().getName());
   }
 
+  /** Connects to the member, or to its primary while it is a replica. */
+  static UnifiedJedis ofPrimary(
+      RedisStandaloneConfiguration member, Consumer<DefaultJedisClientConfig.Builder> options) {
+    PrimaryLookup lookup =
+        new PrimaryLookup(config(member.getUsername(), member.getPassword(), 0, resp2(options)));
+    return of(member, options.andThen(config -> config.hostAndPortMapper(lookup)));
+  }
+
   static int millis(Duration timeout) {
     return (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE);
   }
@@ -63,16 +71,13 @@ final class JedisClients {
   private static UnifiedJedis sentinel(
       RedisSentinelConfiguration group, Consumer<DefaultJedisClientConfig.Builder> options) {
     NamedNode primary = Objects.requireNonNull(group.getMaster(), "the Sentinel master");
-    // Jedis 8 cannot negotiate with a sentinel, and logs a warning unless the protocol is given.
-    Consumer<DefaultJedisClientConfig.Builder> resp2 =
-        options.andThen(config -> config.protocol(RedisProtocol.RESP2));
     return new ProvidedClient(
         new SentineledConnectionProvider(
             primary.getName(),
             config(group.getUsername(), group.getPassword(), group.getDatabase(), options),
             pool(),
             addressesOf(group.getSentinels()),
-            config(group.getSentinelUsername(), group.getSentinelPassword(), 0, resp2)));
+            config(group.getSentinelUsername(), group.getSentinelPassword(), 0, resp2(options))));
   }
 
   @SuppressWarnings("deprecation") // Its successor is not in Jedis 6.
@@ -84,6 +89,12 @@ final class JedisClients {
         config(cluster.getUsername(), cluster.getPassword(), 0, options),
         redirects == null ? CLUSTER_ATTEMPTS : Math.max(redirects, redirects + 1),
         pool());
+  }
+
+  /** Jedis 8 cannot negotiate on a plain connection, and warns unless the protocol is given. */
+  private static Consumer<DefaultJedisClientConfig.Builder> resp2(
+      Consumer<DefaultJedisClientConfig.Builder> options) {
+    return options.andThen(config -> config.protocol(RedisProtocol.RESP2));
   }
 
   private static JedisClientConfig config(

@@ -2,14 +2,17 @@ package io.github.delayqueue.spring;
 
 import java.lang.reflect.Field;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.data.redis.connection.RedisConfiguration;
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.UnifiedJedis;
 
 /**
@@ -32,9 +35,14 @@ final class SpringDataConnection {
     }
     if (ClassUtils.isPresent(LETTUCE, SpringDataConnection.class.getClassLoader())
         && factory instanceof LettuceConnectionFactory lettuce) {
-      return JedisClients.of(
-          serverOf(lettuce, lettuce.getStandaloneConfiguration()),
-          LettuceOptions.of(lettuce.getClientConfiguration()));
+      RedisConfiguration server = serverOf(lettuce, lettuce.getStandaloneConfiguration());
+      Consumer<DefaultJedisClientConfig.Builder> options =
+          LettuceOptions.of(lettuce.getClientConfiguration());
+      // With read-from, Lettuce takes the address for any member of a group, and finds the primary.
+      return server instanceof RedisStandaloneConfiguration member
+              && lettuce.getClientConfiguration().getReadFrom().isPresent()
+          ? JedisClients.ofPrimary(member, options)
+          : JedisClients.of(server, options);
     } else if (factory instanceof JedisConnectionFactory jedis) {
       return JedisClients.of(
           serverOf(jedis, jedis.getStandaloneConfiguration()),

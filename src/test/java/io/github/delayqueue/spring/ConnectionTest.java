@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.support.RedisCluster;
+import io.github.delayqueue.support.RedisPair;
 import io.github.delayqueue.support.RedisProcess;
 import io.github.delayqueue.support.SentinelGroup;
 import io.github.delayqueue.support.TestRedis;
@@ -47,6 +48,8 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.args.ClientType;
+import redis.clients.jedis.params.ClientKillParams;
 import redis.clients.jedis.providers.ConnectionProvider;
 
 /** The queues connect where Spring Data Redis does, or say why they cannot. */
@@ -144,6 +147,37 @@ class ConnectionTest extends SpringCase {
     server.restart();
     assertThat(queue.add("a")).isTrue();
     assertSpringDataSeesTheAdd();
+  }
+
+  @Test
+  void withReadFromTheAddressOfAReplicaLeadsToItsPrimary() {
+    RedisPair pair = closing(RedisPair.start());
+    DelayQueue queue = connect(pair.nodes().get(1), "lettuce.read-from=replica-preferred");
+    assertThat(queue.add("a")).isTrue();
+    assertThat(closing(pair.primary().admin()).zrange(name, 0, -1)).containsExactly("a");
+
+    pair.failOver();
+    assertThat(queue.add("b")).isTrue();
+    assertThat(closing(pair.primary().admin()).zrange(name, 0, -1)).containsExactly("a", "b");
+  }
+
+  @Test
+  void withReadFromThePrimaryIsStillFoundWhileTheReplicaIsDown() {
+    RedisPair pair = closing(RedisPair.start());
+    DelayQueue queue = connect(pair.nodes().get(1), "lettuce.read-from=replica-preferred");
+    queue.add("a");
+    pair.nodes().get(1).kill();
+    closing(pair.primary().admin()).clientKill(new ClientKillParams().type(ClientType.NORMAL));
+    assertThat(queue.add("b")).isTrue();
+  }
+
+  @Test
+  void withReadFromAPrimaryServesAUserWhoMayNotAskForItsRole() {
+    RedisProcess server = closing(RedisProcess.start());
+    closing(server.admin()).aclSetUser("fleet", "on", ">secret", "~*", "&*", "+@all", "-info");
+    DelayQueue queue =
+        connect(server, "lettuce.read-from=any", "username=fleet", "password=secret");
+    assertThat(queue.add("a")).isTrue();
   }
 
   @Test
