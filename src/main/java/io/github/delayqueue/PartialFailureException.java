@@ -9,9 +9,10 @@ import java.util.Map;
  * Thrown by a {@link BatchHandler} to fail some ids of its batch. Those ids are retried, and the
  * rest are acked. If it names an id that is not in the batch, the whole batch is retried.
  *
- * <p><b>Never throw it from inside a transaction.</b> A transaction manager such as Spring's rolls
- * back on any unchecked exception, and the other ids would then be acked although their rows are
- * gone. Commit first, and throw this afterwards.
+ * <p><b>Commit first, and throw it afterwards.</b> A transaction manager rolls back on any
+ * unchecked exception, and the other ids would then be acked although their rows are gone. Only a
+ * Spring {@code @QueueWorker} method is protected: after such a rollback, it is called once more
+ * with the other ids alone.
  *
  * <p>Name only ids whose own data caused the failure. When the database is down, throw the
  * database's own exception instead, because this exception tells the circuit breaker that the

@@ -29,6 +29,7 @@ import java.util.function.ToDoubleFunction;
  */
 public final class DelayQueueMetrics implements MeterBinder {
   private final DelayQueue queue;
+  private final String queueName;
   private final Tags tags;
   private final RecentStats stats;
   private final Set<MeterRegistry> bound = ConcurrentHashMap.newKeySet();
@@ -40,19 +41,22 @@ public final class DelayQueueMetrics implements MeterBinder {
    */
   public DelayQueueMetrics(DelayQueue queue) {
     this.queue = Objects.requireNonNull(queue, "queue must not be null");
-    tags = Tags.of("queue", queue.name());
+    // A mock has no name.
+    queueName = Objects.requireNonNullElse(queue.name(), "");
+    tags = Tags.of("queue", queueName);
     stats = new RecentStats(queue);
   }
 
   /**
    * Registers the meters, which count from now on. A second call with the same registry does
-   * nothing.
+   * nothing, and neither does a call for a queue that is a mock.
    *
    * @param registry the registry that gets the meters
    */
   @Override
   public void bindTo(MeterRegistry registry) {
-    if (!bound.add(Objects.requireNonNull(registry, "registry must not be null"))) {
+    if (!bound.add(Objects.requireNonNull(registry, "registry must not be null"))
+        || queueName.isEmpty()) {
       return;
     }
     queue.addListener(new EventMeters(registry, tags));

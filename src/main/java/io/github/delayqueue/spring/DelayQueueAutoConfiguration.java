@@ -4,6 +4,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 
 /**
@@ -13,12 +14,18 @@ import org.springframework.core.env.Environment;
  */
 @AutoConfiguration
 @Import(QueueRegistrar.class)
+@ImportRuntimeHints(NativeHints.class)
 public final class DelayQueueAutoConfiguration {
   DelayQueueAutoConfiguration() {}
 
   @Bean
+  static WorkerFinder delayQueueWorkerFinder(ConfigurableListableBeanFactory beans) {
+    return new WorkerFinder(beans);
+  }
+
+  @Bean
   WorkerLifecycle delayQueueWorkers(
-      ConfigurableListableBeanFactory beans, Environment environment) {
-    return new WorkerLifecycle(beans, environment);
+      ConfigurableListableBeanFactory beans, Environment environment, WorkerFinder finder) {
+    return new WorkerLifecycle(beans, environment, finder);
   }
 }

@@ -31,8 +31,9 @@ final class QueueMeters implements SmartLifecycle {
     for (MeterRegistry registry : primary == null ? registries : List.of(primary)) {
       for (String name : queues) {
         DelayQueue queue = beans.getBean(name, DelayQueue.class);
-        // A second binder would count everything twice.
-        if (registry.find("delayqueue.pending").tag("queue", queue.name()).gauge() == null) {
+        // A mock has no name, and a second binder would count everything twice.
+        if (queue.name() != null
+            && registry.find("delayqueue.pending").tag("queue", queue.name()).gauge() == null) {
           new DelayQueueMetrics(queue).bindTo(registry);
         }
       }

@@ -88,6 +88,10 @@ final class QueueSettings {
     return properties.worker() == null || !Objects.equals(properties.worker().enabled(), false);
   }
 
+  Optional<Duration> maxHandlingTime() {
+    return Optional.ofNullable(properties.worker()).map(WorkerProperties::maxHandlingTime);
+  }
+
   private void setLimits(Worker.Builder worker) {
     WorkerProperties given = properties.worker();
     if (given != null) {

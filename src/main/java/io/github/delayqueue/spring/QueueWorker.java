@@ -5,6 +5,7 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import org.springframework.aot.hint.annotation.Reflective;
 
 /**
  * Runs a worker that calls this method of a bean. The method takes either a {@link
@@ -18,13 +19,15 @@ import java.lang.annotation.Target;
  * }</pre>
  *
  * <p>The call goes through the bean's proxy, so a transaction commits before the ack. If a {@link
- * io.github.delayqueue.PartialFailureException} rolls a transaction back, nothing is acked.
+ * io.github.delayqueue.PartialFailureException} rolls a transaction back, the ids that it names
+ * fail, and the method is called once more with the others alone.
  *
  * <p>The worker's settings are the properties under {@code delay-queue.queues.<name>.worker}. The
  * worker starts after all beans are created. At shutdown, it finishes its batches before the
  * application's connections close. A queue has at most one such method.
  */
 @Documented
+@Reflective
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 public @interface QueueWorker {

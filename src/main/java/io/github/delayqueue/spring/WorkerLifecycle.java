@@ -8,8 +8,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -25,38 +28,58 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
    */
   private static final int PHASE = SmartLifecycle.DEFAULT_PHASE - 512;
 
+  /** The default of {@link Worker.Builder#maxHandlingTime}. */
+  private static final Duration DEFAULT_TIME_LIMIT = Duration.ofMinutes(10);
+
+  private static final Logger LOG = LoggerFactory.getLogger(DelayQueue.class);
   private static final String SHUTDOWN_TIMEOUT = "spring.lifecycle.timeout-per-shutdown-phase";
   private static final String TRANSACTION_LISTENER =
       "org.springframework.transaction.TransactionExecutionListener";
 
   private final ConfigurableListableBeanFactory beans;
   private final Environment environment;
+  private final WorkerFinder finder;
   private final List<Worker.Builder> builders = new ArrayList<>();
   private final List<Worker> workers = new CopyOnWriteArrayList<>();
 
-  WorkerLifecycle(ConfigurableListableBeanFactory beans, Environment environment) {
+  WorkerLifecycle(
+      ConfigurableListableBeanFactory beans, Environment environment, WorkerFinder finder) {
     this.beans = beans;
     this.environment = environment;
+    this.finder = finder;
   }
 
   @Override
   public void afterSingletonsInstantiated() {
-    List<WorkerMethod> methods = WorkerMethod.allIn(beans);
-    if (methods.isEmpty()) {
-      return;
+    List<WorkerMethod> methods = finder.search();
+    boolean hasTransactions =
+        !methods.isEmpty()
+            && ClassUtils.isPresent(TRANSACTION_LISTENER, beans.getBeanClassLoader());
+    if (hasTransactions) {
+      TransactionWatch.listenIn(beans);
     }
-    Rollbacks rollbacks =
-        ClassUtils.isPresent(TRANSACTION_LISTENER, beans.getBeanClassLoader())
-            ? TransactionWatch.over(beans)
-            : Rollbacks.NONE;
+    Map<String, DeclaredQueue> declared = DeclaredQueues.in(environment);
     Map<String, WorkerMethod> byQueue = new HashMap<>();
     for (WorkerMethod method : methods) {
       WorkerMethod other = byQueue.put(method.queue(), method);
       if (other != null) {
         throw method.invalid("would share the ids with " + other + ". A queue has one handler");
       }
-      prepare(method, method.workerOn(queueOf(method), rollbacks));
+      prepare(method, settingsOf(method.queue(), declared), hasTransactions);
     }
+    List<String> idle = new ArrayList<>();
+    for (String queue : beans.getBeanNamesForType(DelayQueue.class, true, false)) {
+      if (!byQueue.containsKey(queue)
+          && settingsOf(queue, declared).map(QueueSettings::isWorkerEnabled).orElse(true)) {
+        idle.add(queue);
+      }
+    }
+    finder.warnOfHiddenMethods(idle);
+  }
+
+  private Optional<QueueSettings> settingsOf(String queue, Map<String, DeclaredQueue> declared) {
+    return Optional.ofNullable(declared.get(queue))
+        .map(properties -> new QueueSettings(properties, environment, beans));
   }
 
   private DelayQueue queueOf(WorkerMethod method) {
@@ -69,16 +92,22 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
     return beans.getBean(name, DelayQueue.class);
   }
 
-  private void prepare(WorkerMethod method, Worker.Builder worker) {
-    DeclaredQueue declared = DeclaredQueues.in(environment).get(method.queue());
-    if (declared != null) {
-      QueueSettings settings = new QueueSettings(declared, environment, beans);
-      settings.configure(worker);
-      if (!settings.isWorkerEnabled()) {
-        return;
-      }
+  private void prepare(
+      WorkerMethod method, Optional<QueueSettings> settings, boolean hasTransactions) {
+    Duration timeLimit =
+        settings.flatMap(QueueSettings::maxHandlingTime).orElse(DEFAULT_TIME_LIMIT);
+    Worker.Builder worker =
+        method.workerOn(
+            queueOf(method),
+            handler -> hasTransactions ? new GuardedHandler(handler, timeLimit) : handler);
+    if (worker == null) {
+      LOG.info("@QueueWorker on {} does not run, because its queue is a mock", method);
+      return;
     }
-    builders.add(worker);
+    settings.ifPresent(given -> given.configure(worker));
+    if (settings.map(QueueSettings::isWorkerEnabled).orElse(true)) {
+      builders.add(worker);
+    }
   }
 
   @Override

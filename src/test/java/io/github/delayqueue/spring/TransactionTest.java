@@ -1,93 +1,31 @@
 package io.github.delayqueue.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import io.github.delayqueue.Batch;
 import io.github.delayqueue.BatchHandler;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.PartialFailureException;
 import io.github.delayqueue.PermanentFailureException;
 import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.springframework.context.annotation.Configuration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.dao.DataIntegrityViolationException;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
-import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
-import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
-import org.springframework.transaction.annotation.EnableTransactionManagement;
-import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** An id is acked only if its row is in the database. The id "bad" always fails. */
-class TransactionTest extends SpringCase {
-  private static final List<String> IDS = List.of("a", "b", "bad");
-
-  private final EmbeddedDatabase database =
-      new EmbeddedDatabaseBuilder()
-          .setType(EmbeddedDatabaseType.H2)
-          .generateUniqueName(true)
-          .build();
-  private final JdbcTemplate jdbc = new JdbcTemplate(database);
-  private final PlatformTransactionManager manager = new JdbcTransactionManager(database);
-  private final TransactionTemplate transaction = new TransactionTemplate(manager);
-
-  @Configuration(proxyBeanMethods = false)
-  @EnableTransactionManagement
-  static class Transactions {}
-
-  static class Plain {
-    BatchHandler work;
-
-    @QueueWorker("fleet")
-    public void write(Batch batch) throws Exception {
-      work.handle(batch);
-    }
-  }
-
-  static class RollsBack extends Plain {
-    @Override
-    @Transactional
-    public void write(Batch batch) throws Exception {
-      super.write(batch);
-    }
-  }
-
-  static class Commits extends Plain {
-    @Override
-    @Transactional(noRollbackFor = PartialFailureException.class)
-    public void write(Batch batch) throws Exception {
-      super.write(batch);
-    }
-  }
-
-  @BeforeEach
-  void createTable() {
-    jdbc.execute("create table written (id varchar primary key)");
-  }
-
-  @AfterEach
-  void dropDatabase() {
-    context.close();
-    database.shutdown();
-  }
-
+/** An id is acked only if its row is in the database. */
+class TransactionTest extends TransactionCase {
   @Test
   void theCommitComesBeforeTheAck() {
     DelayQueue observer = open(realTime());
@@ -170,7 +108,7 @@ class TransactionTest extends SpringCase {
             batch -> {
               insertGoodRows();
               throw CompletableFuture.supplyAsync(
-                      TransactionTest::partial, task -> new Thread(task).start())
+                      TransactionCase::partial, task -> new Thread(task).start())
                   .join();
             }));
   }
@@ -215,12 +153,14 @@ class TransactionTest extends SpringCase {
   @Test
   void aTransactionForEachRowAcksTheRestThoughTheLastIsRolledBack() {
     assertOnlyTheBadIdIsLeft(run(new Plain(), this::writeRowByRow));
+    assertThat(calls).containsExactly(IDS, GOOD);
   }
 
   @Test
   void aSavepointForEachRowAcksTheRest() {
     transaction.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
     assertOnlyTheBadIdIsLeft(run(new Commits(), this::writeRowByRow));
+    assertThat(calls).containsExactly(IDS);
   }
 
   @Test
@@ -234,65 +174,155 @@ class TransactionTest extends SpringCase {
           }
         };
     assertOnlyTheBadIdIsLeft(run(new Plain(), recipe));
+    assertThat(calls).containsExactly(IDS);
   }
 
-  private void insert(String id) {
-    jdbc.update("insert into written values (nullif(?, 'bad'))", id);
-  }
-
-  private void writeRowByRow(Batch batch) {
-    Map<String, Exception> failed = new HashMap<>();
-    for (String id : batch.ids()) {
-      try {
-        transaction.executeWithoutResult(status -> insert(id));
-      } catch (DataIntegrityViolationException e) {
-        failed.put(id, e);
-      }
-    }
-    throw new PartialFailureException(failed);
-  }
-
-  private void writeAndFail() {
-    insertGoodRows();
-    throw partial();
-  }
-
-  private void insertGoodRows() {
-    jdbc.update("insert into written values ('a'), ('b')");
-  }
-
-  private static PartialFailureException partial() {
-    return new PartialFailureException(List.of("bad"), new SQLException("refused"));
-  }
-
-  /** Returns once the first attempt is settled. No retry comes within the test. */
-  private DelayQueue run(Plain handler, BatchHandler work) {
-    CountDownLatch called = new CountDownLatch(1);
-    handler.work =
+  @Test
+  void anExceptionThatIsMadeBeforeItsTransactionAcksNoIdWithoutItsRow() {
+    assertSecondCallWrites(
         batch -> {
-          called.countDown();
-          work.handle(batch);
-        };
-    open(realTime()).addBatch(IDS);
-    context.register(Transactions.class);
-    context.registerBean(PlatformTransactionManager.class, () -> manager);
-    context.registerBean(Plain.class, () -> handler);
-    DelayQueue queue = startFleet(FLEET + "retry.fixed-backoff=1h");
-    await().until(() -> called.getCount() == 0 && queue.sizeInFlight() == 0);
-    return queue;
+          PartialFailureException early = partial();
+          transaction.executeWithoutResult(status -> writeAndThrow(early));
+        });
   }
 
-  private void assertNothingIsAcked(DelayQueue queue) {
-    assertThat(rows()).isEmpty();
-    assertThat(queue.latest(IDS)).containsOnlyKeys(IDS);
+  @Test
+  void anExceptionThatIsMadeBeforeTheLastRollbackAcksNoIdWithoutItsRow() {
+    assertSecondCallWrites(
+        batch -> {
+          rollBackGoodRows();
+          commitNothing();
+          PartialFailureException early = partial();
+          try {
+            transaction.executeWithoutResult(status -> writeAndThrow(early));
+          } finally {
+            commitNothing();
+          }
+        });
   }
 
-  private void assertOnlyTheBadIdIsLeft(DelayQueue queue) {
-    assertThat(rows()).containsExactly("a", "b");
-    assertThat(queue.latest(IDS)).containsOnlyKeys("bad");
+  @Test
+  void anExceptionThatIsMadeInsideTheLastRollbackAcksNoIdWithoutItsRow() {
+    assertSecondCallWrites(
+        batch -> {
+          rollBackGoodRows();
+          commitNothing();
+          transaction.executeWithoutResult(status -> writeAndFail());
+        });
   }
 
-  private List<String> rows() {
-    return jdbc.queryForList("select id from written order by id", String.class);
+  @Test
+  void aCommitBeforeTheFirstRollbackAllowsNoAck() {
+    assertSecondCallWrites(
+        batch -> {
+          commitNothing();
+          rollBackGoodRows();
+          throw partial();
+        });
+  }
+
+  @Test
+  void aReadOnlyCommitAllowsNoAck() {
+    TransactionTemplate reading = new TransactionTemplate(manager);
+    reading.setReadOnly(true);
+    assertSecondCallWrites(
+        batch -> {
+          rollBackGoodRows();
+          reading.executeWithoutResult(status -> rows());
+          throw partial();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      ints = {
+        TransactionDefinition.PROPAGATION_REQUIRED,
+        TransactionDefinition.PROPAGATION_NESTED,
+        TransactionDefinition.PROPAGATION_REQUIRES_NEW
+      })
+  void aCommitInsideATransactionThatRollsBackAllowsNoAck(int propagation) {
+    TransactionTemplate inner = new TransactionTemplate(manager);
+    inner.setPropagationBehavior(propagation);
+    assertSecondCallWrites(
+        batch -> {
+          rollBackGoodRows();
+          transaction.executeWithoutResult(
+              outer -> {
+                insertGoodRows();
+                inner.executeWithoutResult(status -> jdbc.execute("select 1"));
+                outer.setRollbackOnly();
+              });
+          throw partial();
+        });
+  }
+
+  @Test
+  void aManagerBehindAProxyIsHeard() {
+    ProxyFactory proxy = new ProxyFactory();
+    proxy.addInterface(PlatformTransactionManager.class);
+    proxy.setTarget(manager);
+    managerBean = (PlatformTransactionManager) proxy.getProxy();
+    assertSecondCallWrites(
+        batch -> {
+          rollBackGoodRows();
+          throw partial();
+        });
+  }
+
+  @Test
+  void aCommitOfAKnownManagerDoesNotCoverAManagerThatIsNoBean() {
+    TransactionTemplate own = new TransactionTemplate(new JdbcTransactionManager(database));
+    assertNothingIsAcked(
+        run(
+            new Plain(),
+            batch -> {
+              commitNothing();
+              own.executeWithoutResult(status -> writeAndFail());
+            }));
+  }
+
+  @Test
+  void anExceptionFromATransactionOnAnotherThreadAcksNothing() {
+    assertNothingIsAcked(
+        run(
+            new Plain(),
+            batch -> {
+              Runnable write = () -> transaction.executeWithoutResult(status -> writeAndFail());
+              throw (PartialFailureException)
+                  CompletableFuture.runAsync(write, task -> new Thread(task).start())
+                      .handle((none, failure) -> failure.getCause())
+                      .join();
+            }));
+  }
+
+  /** The first call loses the good rows, and a call without the bad id commits them. */
+  private void assertSecondCallWrites(BatchHandler first) {
+    assertOnlyTheBadIdIsLeft(
+        run(
+            new Plain(),
+            batch -> {
+              if (batch.ids().contains("bad")) {
+                first.handle(batch);
+              }
+              transaction.executeWithoutResult(status -> insertGoodRows());
+            }));
+    assertThat(calls).containsExactly(IDS, GOOD);
+  }
+
+  private void writeAndThrow(PartialFailureException failure) {
+    insertGoodRows();
+    throw failure;
+  }
+
+  private void rollBackGoodRows() {
+    transaction.executeWithoutResult(
+        status -> {
+          insertGoodRows();
+          status.setRollbackOnly();
+        });
+  }
+
+  private void commitNothing() {
+    transaction.executeWithoutResult(status -> rows());
   }
 }

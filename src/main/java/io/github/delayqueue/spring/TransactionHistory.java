@@ -1,0 +1,105 @@
+package io.github.delayqueue.spring;
+
+import io.github.delayqueue.Batch;
+import io.github.delayqueue.BatchHandler;
+import io.github.delayqueue.PartialFailureException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.interceptor.TransactionAspectSupport;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * How the transactions of one call of a handler ended, and whether a {@link
+ * PartialFailureException} from that call may ack the ids that it does not name.
+ *
+ * <p>A transaction manager tells of each commit and rollback, but not of its cause or its rows. A
+ * rollback alone proves nothing: a handler may write row by row, lose one row, and rightly name
+ * that one. Such a handler commits after its first rollback, and makes the exception after its last
+ * one. After a rollback, no other order acks anything.
+ */
+final class TransactionHistory {
+  /** Set only while a handler runs. */
+  private static final ThreadLocal<TransactionHistory> CURRENT = new ThreadLocal<>();
+
+  private final Set<TransactionExecution> open = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<CallPath> commits = new HashSet<>();
+  private @Nullable CallPath lastRollback;
+  private boolean committedAfterRollback;
+
+  static Optional<TransactionHistory> current() {
+    return Optional.ofNullable(CURRENT.get());
+  }
+
+  void record(BatchHandler handler, Batch batch) throws Exception {
+    CURRENT.set(this);
+    try {
+      handler.handle(batch);
+    } finally {
+      CURRENT.remove();
+    }
+  }
+
+  void begun(TransactionExecution transaction) {
+    open.add(transaction);
+  }
+
+  void committed(TransactionExecution transaction) {
+    open.remove(transaction);
+    commits.add(pathOf(new Throwable()));
+    // A savepoint or an inner transaction says nothing about the rows of the one around it.
+    committedAfterRollback |= hasRollback() && open.isEmpty() && !transaction.isReadOnly();
+  }
+
+  void rolledBack(TransactionExecution transaction) {
+    open.remove(transaction);
+    lastRollback = pathOf(new Throwable());
+  }
+
+  boolean hasRollback() {
+    return lastRollback != null;
+  }
+
+  boolean allowsAck(PartialFailureException partial) {
+    CallPath made = pathOf(partial);
+    if (!open.isEmpty() || isInUnknownTransaction(made)) {
+      return false;
+    }
+    return lastRollback == null || (committedAfterRollback && !mayPrecede(made, lastRollback));
+  }
+
+  /**
+   * An exception does not know when it was made, so its place in the code must do. Inside a
+   * transaction, that place is above the rollback. A rollback by hand has no such fixed place.
+   */
+  private static boolean mayPrecede(CallPath made, CallPath rollback) {
+    CallPath ending = rollback.after(made);
+    return !made.liesBelow(rollback)
+        || startsInTransaction(ending)
+        || !(ending.passes(TransactionTemplate.class)
+            || ending.passes(TransactionAspectSupport.class));
+  }
+
+  /**
+   * A manager that is not a bean tells of nothing. Only a template is likely to have one, whereas
+   * an annotation may well ask for no transaction at all.
+   */
+  private boolean isInUnknownTransaction(CallPath made) {
+    return made.passes(TransactionTemplate.class)
+        ? commits.stream().map(made::after).noneMatch(TransactionHistory::startsInTransaction)
+        : commits.isEmpty() && made.passes(TransactionAspectSupport.class);
+  }
+
+  private static boolean startsInTransaction(CallPath path) {
+    return path.startsIn(TransactionTemplate.class)
+        || path.startsIn(TransactionAspectSupport.class);
+  }
+
+  private static CallPath pathOf(Throwable thrown) {
+    return CallPath.of(thrown, TransactionHistory.class, "record");
+  }
+}
