@@ -2,6 +2,7 @@ package it.boot;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
+import it.orders.OrdersCheck;
 import it.support.Expect;
 import it.support.LocalRedis;
 import java.io.IOException;
@@ -33,10 +34,12 @@ public final class BootCheck {
     tls();
     sentinel();
     cluster();
+    replica();
+    OrdersCheck.run();
     System.out.println(
         "Passed on Spring Boot "
             + SpringBootVersion.getVersion()
-            + ": standalone, TLS, Sentinel and Cluster");
+            + ": standalone, TLS, Sentinel, Cluster, a replica, rollbacks, AOT and mocks");
   }
 
   private static void standalone(String client) throws Exception {
@@ -109,6 +112,16 @@ public final class BootCheck {
       Expect.eventually("a whole Cluster", () -> admin.clusterInfo().contains("cluster_state:ok"));
       stopInMidWork(
           admin, "lettuce", "cluster.nodes=" + server.uri().getAuthority(), "password=" + PASSWORD);
+    }
+  }
+
+  private static void replica() throws Exception {
+    try (LocalRedis server = LocalRedis.start();
+        LocalRedis replica = server.startReplica();
+        Jedis admin = new Jedis(server.uri())) {
+      Expect.eventually("a replica", () -> admin.info("replication").contains("state=online"));
+      stopInMidWork(
+          admin, "lettuce", "url=" + replica.uri(), "lettuce.read-from=replica-preferred");
     }
   }
 
