@@ -10,6 +10,7 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.PartialFailureException;
 import io.github.delayqueue.PermanentFailureException;
 import io.github.delayqueue.RetryAfterException;
+import io.github.delayqueue.SnoozeException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,6 +80,21 @@ class SecondCallTest extends TransactionCase {
     assertThat(lettersOf(queue)).containsOnlyKeys(GOOD);
     assertThat(queue.find("bad").orElseThrow().dueAt())
         .isAfter(Instant.now().plus(Duration.ofDays(1)));
+  }
+
+  @Test
+  void aSnoozeInEitherCallUsesNoAttempt() {
+    DelayQueue queue =
+        run(
+            new RollsBack(),
+            batch -> {
+              SnoozeException snooze = new SnoozeException(HOUR);
+              throw batch.size() == 3
+                  ? new PartialFailureException(List.of("bad"), snooze)
+                  : snooze;
+            });
+    assertThat(calls).containsExactly(IDS, GOOD);
+    assertThat(IDS).allMatch(id -> queue.find(id).orElseThrow().attempt() == 1);
   }
 
   @Test
