@@ -1,6 +1,5 @@
 package io.github.delayqueue;
 
-import io.github.delayqueue.internal.base.Failures;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,16 +9,19 @@ import org.jspecify.annotations.Nullable;
 public final class DelayQueueException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  static {
-    Failures.register(DelayQueueException::new);
-  }
-
   /** Whether the failure may be temporary. */
   private final boolean curable;
 
-  private DelayQueueException(String message, @Nullable Throwable cause, boolean curable) {
+  /**
+   * Creates an exception, for a test that needs a queue to fail.
+   *
+   * @param message what failed
+   * @param cause the error behind it, or null if there is none
+   * @param isTransient what {@link #isTransient} returns
+   */
+  public DelayQueueException(String message, @Nullable Throwable cause, boolean isTransient) {
     super(message, cause);
-    this.curable = curable;
+    curable = isTransient;
   }
 
   /**

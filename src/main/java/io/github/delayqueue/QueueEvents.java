@@ -15,14 +15,13 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
 
 /** Tells the listeners, and the log where an operator should know. */
 final class QueueEvents implements Events {
   private final List<QueueListener> listeners = new CopyOnWriteArrayList<>();
   private final String subject;
   private final Executor callbacks;
-  private static final ThreadLocal<List<Runnable>> HELD_BACK = new ThreadLocal<>();
+
   private final Set<Thread> hearingOfErrors = ConcurrentHashMap.newKeySet();
 
   /** Bounds the errors that wait for listeners which are stuck. */
@@ -86,7 +85,7 @@ final class QueueEvents implements Events {
 
   @Override
   public void reclaimed(int count) {
-    if (count > 0 && !holdsBack(() -> reclaimed(count))) {
+    if (count > 0) {
       reclaims.warn(subject + ": reclaimed " + count + " ids whose lease expired");
       count(QueueListener::reclaimed, count);
     }
@@ -94,10 +93,9 @@ final class QueueEvents implements Events {
 
   @Override
   public void dead(String id) {
-    if (!holdsBack(() -> dead(id))) {
-      deaths.warn(subject + ": id " + Log.quote(id) + " has failed for good and is dead");
-      tell(listener -> listener.dead(id));
-    }
+
+    deaths.warn(subject + ": id " + Log.quote(id) + " has failed for good and is dead");
+    tell(listener -> listener.dead(id));
   }
 
   /**
@@ -105,7 +103,7 @@ final class QueueEvents implements Events {
    */
   @Override
   public void error(Throwable error) {
-    if (!holdsBack(() -> error(error)) && hearingOfErrors.add(Thread.currentThread())) {
+    if (hearingOfErrors.add(Thread.currentThread())) {
       try {
         tell(listener -> listener.error(error));
       } finally {
@@ -122,16 +120,6 @@ final class QueueEvents implements Events {
             error(error);
             lateErrors.release();
           });
-    }
-  }
-
-  @Override
-  public <T> T holdingBack(List<Runnable> news, Supplier<T> work) {
-    HELD_BACK.set(news);
-    try {
-      return work.get();
-    } finally {
-      HELD_BACK.remove();
     }
   }
 
@@ -191,11 +179,6 @@ final class QueueEvents implements Events {
     Log.LOGGER.error(loss.getMessage());
     // The thread that finds the loss may own the wire that a listener's add would wait for.
     errorLater(loss);
-  }
-
-  private static boolean holdsBack(Runnable event) {
-    List<Runnable> news = HELD_BACK.get();
-    return news != null && news.add(event);
   }
 
   private void tell(Consumer<QueueListener> event) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoMoreInteractions;
+import static org.mockito.Mockito.when;
 
 import io.github.delayqueue.support.QueueCase;
 import java.time.Duration;
@@ -93,6 +94,17 @@ class HandlerTestingTest extends QueueCase {
     report(queue, "car-7", "km 9");
     verify(queue).add(Item.of("car-7").withPayload("km 9"));
     verifyNoMoreInteractions(queue);
+  }
+
+  @Test
+  void aMockCanFailAsRedisDoes() {
+    DelayQueue queue = mock(DelayQueue.class);
+    when(queue.add(Item.of("car-7").withPayload("km 9")))
+        .thenThrow(new DelayQueueException("down", null, true));
+    assertThatThrownBy(() -> report(queue, "car-7", "km 9"))
+        .isInstanceOfSatisfying(
+            DelayQueueException.class, e -> assertThat(e.isTransient()).isTrue())
+        .hasMessage("down");
   }
 
   private static void report(DelayQueue fleet, String vehicle, String position) {

@@ -1,26 +1,21 @@
 package io.github.delayqueue.internal.base;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
- * A queue's own threads: daemons that start when needed, and end when idle or at close.
+ * A queue's own threads.
  *
  * <p>A callback may add an id and wait for that add's own callback. In one bounded pool, enough
  * such callbacks would wait for each other for ever. So each thread has a <i>depth</i>. It is 0 for
  * the application's threads, and what answers an add runs one deeper than the thread that made the
- * add, up to {@link #MAX_DEPTH}. Each depth has its own pools.
+ * add, up to {@link #MAX_DEPTH}. Each depth has its own pools. A {@code ForkJoinPool} would need no
+ * depths, but starts a thread for every callback that waits.
  */
 public final class ThreadPools {
   public static final int MAX_DEPTH = 3;
@@ -34,57 +29,37 @@ public final class ThreadPools {
 
   private static final long CHECK_MILLIS = 20;
 
-  private static final class PoolThread extends Thread {
-    final int depth;
-    final boolean runsUsersCode;
+  private final List<DaemonPool> all = new ArrayList<>();
+  private final DaemonPool background = listed(DaemonPool.withoutQueue("io", Integer.MAX_VALUE));
+  private final DaemonPool fanOut;
 
-    /** It inherits no thread-local values, since any thread may be the one that starts it. */
-    PoolThread(Runnable work, int depth, boolean runsUsersCode) {
-      super(null, work, "", 0, false);
-      this.depth = depth;
-      this.runsUsersCode = runsUsersCode;
-    }
-  }
-
-  private final @Nullable ClassLoader applicationLoader =
-      Thread.currentThread().getContextClassLoader();
-  private final Set<PoolThread> started =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-  private final List<ElasticPool> all = new ArrayList<>();
-  private final ThreadPoolExecutor background;
-  private final ElasticPool fanOut;
+  /** The threads of {@link #fanOut} that have no task. It is negative while tasks wait. */
+  private final AtomicInteger freeForFanOut;
 
   /** By the depth of the thread that made the add. */
-  private final List<ElasticPool> listeners = new ArrayList<>();
+  private final List<DaemonPool> listeners = new ArrayList<>();
 
-  private final List<ElasticPool> callbacks = new ArrayList<>();
+  private final List<DaemonPool> callbacks = new ArrayList<>();
 
   /** Work for listeners and callbacks that found no thread. */
   private final Queue<Runnable> unserved = new ConcurrentLinkedQueue<>();
 
   public ThreadPools(int shards) {
-    background =
-        new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            ElasticPool.IDLE_MILLIS,
-            TimeUnit.MILLISECONDS,
-            new SynchronousQueue<>(),
-            work -> track(new PoolThread(work, 0, false), "io"));
-    fanOut = pool("fan-out", Math.max(LEAST_FAN_OUT_THREADS, shards), 0);
+    freeForFanOut = new AtomicInteger(Math.max(LEAST_FAN_OUT_THREADS, shards));
+    fanOut = listed(DaemonPool.withQueue("fan-out", 0, freeForFanOut.get()));
     for (int depth = 1; depth <= MAX_DEPTH; depth++) {
-      listeners.add(pool("listener", LISTENER_THREADS, depth));
-      callbacks.add(pool("callback", CALLBACK_THREADS, depth));
+      listeners.add(listed(DaemonPool.withQueue("listener", depth, LISTENER_THREADS)));
+      callbacks.add(listed(DaemonPool.withQueue("callback", depth, CALLBACK_THREADS)));
     }
   }
 
   /** The depth of the current thread, whichever queue it belongs to. */
   public static int depth() {
-    return Thread.currentThread() instanceof PoolThread thread ? thread.depth : 0;
+    return Thread.currentThread() instanceof DaemonPool.PoolThread thread ? thread.depth : 0;
   }
 
   public static boolean isPoolThread() {
-    return Thread.currentThread() instanceof PoolThread;
+    return Thread.currentThread() instanceof DaemonPool.PoolThread;
   }
 
   /**
@@ -92,37 +67,34 @@ public final class ThreadPools {
    * tasks to a few per shard. Close interrupts them. Returns false if no thread can be started.
    */
   public boolean inBackground(Runnable task) {
-    try {
-      background.execute(
-          () -> {
-            task.run();
-            runUnserved();
-          });
-      return true;
-    } catch (OutOfMemoryError | RejectedExecutionException noMoreThreads) {
-      return false;
-    }
+    return background.execute(thenUnserved(task));
   }
 
   /** Runs one shard's part of a call when a thread is free, or returns false if there is none. */
   public boolean fanOut(Runnable task) {
-    return fanOut.execute(task);
+    return fanOut(task, true);
+  }
+
+  private boolean fanOut(Runnable task, boolean mayWait) {
+    boolean isTaken =
+        (freeForFanOut.getAndDecrement() > 0 || mayWait)
+            && fanOut.execute(
+                () -> {
+                  task.run();
+                  freeForFanOut.incrementAndGet();
+                });
+    freeForFanOut.addAndGet(isTaken ? 0 : 1);
+    return isTaken;
   }
 
   /** Runs one shard's part of a call, or returns false if no thread is free. */
   public boolean tryFanOut(Runnable task) {
-    return fanOut.tryExecute(task);
+    return fanOut(task, false);
   }
 
   /** Runs work that calls listeners. It never waits behind a callback. */
   public void callListeners(int callersDepth, Runnable task) {
-    serve(
-        listeners,
-        callersDepth,
-        () -> {
-          task.run();
-          runUnserved();
-        });
+    serve(listeners, callersDepth, thenUnserved(task));
   }
 
   /** Runs work that completes a future, and so runs its callbacks. */
@@ -130,7 +102,7 @@ public final class ThreadPools {
     serve(callbacks, callersDepth, task);
   }
 
-  private void serve(List<ElasticPool> byDepth, int callersDepth, Runnable task) {
+  private void serve(List<DaemonPool> byDepth, int callersDepth, Runnable task) {
     if (!byDepth.get(Math.min(callersDepth, MAX_DEPTH - 1)).execute(task)) {
       unserved.add(task);
     }
@@ -143,7 +115,7 @@ public final class ThreadPools {
   public void runUnserved() {
     for (Runnable task = unserved.poll(); task != null; task = unserved.poll()) {
       boolean interrupted = Thread.interrupted();
-      ElasticPool.run(task);
+      DaemonPool.runAndTidyUp(task);
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
@@ -156,12 +128,9 @@ public final class ThreadPools {
    */
   public void close(Deadline deadline) {
     runUnserved();
-    all.forEach(ElasticPool::stopKeepingThreads);
-    background.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
-    List.copyOf(started).stream()
-        .filter(thread -> !thread.runsUsersCode)
-        .forEach(Thread::interrupt);
-    if (!(Thread.currentThread() instanceof PoolThread own && started.contains(own))) {
+    all.forEach(DaemonPool::stopKeepingThreads);
+    background.liveThreads().forEach(Thread::interrupt);
+    if (liveThreads().noneMatch(Thread.currentThread()::equals)) {
       Uninterruptibly.await(() -> awaitThreads(deadline));
     }
   }
@@ -171,14 +140,12 @@ public final class ThreadPools {
     Deadline stuck = deadline;
     while (!stuck.passed()) {
       // A thread may start another just before it ends, so the set is read twice.
-      Optional<PoolThread> thread = threadToAwait().or(this::threadToAwait);
+      Optional<Thread> thread = threadToAwait().or(this::threadToAwait);
       if (thread.isEmpty()) {
         return;
       }
       thread.get().join(CHECK_MILLIS);
-      long finishedNow =
-          background.getCompletedTaskCount()
-              + all.stream().mapToLong(ElasticPool::finishedTasks).sum();
+      long finishedNow = all.stream().mapToLong(DaemonPool::finishedTasks).sum();
       if (finishedNow != finished) {
         finished = finishedNow;
         stuck = deadline.within(STUCK_MILLIS);
@@ -186,25 +153,23 @@ public final class ThreadPools {
     }
   }
 
-  private Optional<PoolThread> threadToAwait() {
-    return List.copyOf(started).stream()
-        .filter(thread -> thread.isAlive() && !Threads.isExiting(thread))
-        .findAny();
+  private Optional<Thread> threadToAwait() {
+    return liveThreads().filter(thread -> !Threads.isExiting(thread)).findAny();
   }
 
-  private ElasticPool pool(String role, int maxThreads, int depth) {
-    ElasticPool pool =
-        new ElasticPool(maxThreads, work -> track(new PoolThread(work, depth, true), role));
+  private Stream<Thread> liveThreads() {
+    return all.stream().flatMap(pool -> pool.liveThreads().stream());
+  }
+
+  private Runnable thenUnserved(Runnable task) {
+    return () -> {
+      task.run();
+      runUnserved();
+    };
+  }
+
+  private DaemonPool listed(DaemonPool pool) {
     all.add(pool);
     return pool;
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // It would otherwise be that of the starting thread.
-  private Thread track(PoolThread thread, String role) {
-    thread.setContextClassLoader(applicationLoader);
-    thread.setPriority(Thread.NORM_PRIORITY);
-
-    started.add(thread);
-    return Threads.daemon(thread, role);
   }
 }

@@ -1,9 +1,6 @@
 package io.github.delayqueue.internal.base;
 
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -52,14 +49,9 @@ public final class Threads {
   /** Waits for the threads, but never for the caller's own. Keeps an interrupt for the caller. */
   public static void join(Collection<Thread> threads, Deadline deadline) {
     try {
-      // A pool that is finishing its tasks may start more threads while we wait for the first.
-      Set<Thread> joined = new HashSet<>(Set.of(Thread.currentThread()));
-      for (int before = 0; joined.size() > before; ) {
-        before = joined.size();
-        for (Thread thread : List.copyOf(threads)) {
-          if (thread.getState() != Thread.State.NEW && joined.add(thread)) {
-            TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());
-          }
+      for (Thread thread : threads) {
+        if (!thread.equals(Thread.currentThread())) {
+          TimeUnit.NANOSECONDS.timedJoin(thread, deadline.remainingNanos());
         }
       }
     } catch (InterruptedException e) {

@@ -1,20 +1,31 @@
 package io.github.delayqueue.internal.queue;
 
+import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.store.DequeueResult;
 import io.github.delayqueue.internal.store.Entry;
+import io.github.delayqueue.internal.store.Events;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a look at a shard found, which may be no batch.
  *
  * @param leasedNanos for a claim, a {@link System#nanoTime} from which its lease lasts at least the
  *     lease time
+ * @param news what the listeners have yet to hear of the look, apart from its batch
+ * @param failure why it ended early, if it did
  */
-public record Found(int shard, DequeueResult result, long leasedNanos) {
-  static final Found NOTHING = without(0, DequeueResult.nothingFor(0));
+public record Found(
+    int shard,
+    DequeueResult result,
+    long leasedNanos,
+    List<Consumer<Events>> news,
+    @Nullable DelayQueueException failure) {
+  static final Found NOTHING = without(0, DequeueResult.nothingFor(0), List.of());
 
-  static Found without(int shard, DequeueResult noBatch) {
-    return new Found(shard, noBatch, 0);
+  static Found without(int shard, DequeueResult noBatch, List<Consumer<Events>> news) {
+    return new Found(shard, noBatch, 0, news, null);
   }
 
   public List<Entry> batch() {
@@ -23,5 +34,15 @@ public record Found(int shard, DequeueResult result, long leasedNanos) {
 
   public boolean isEmpty() {
     return batch().isEmpty();
+  }
+
+  public void tell(Events events) {
+    news.forEach(event -> event.accept(events));
+  }
+
+  public void throwFailure() {
+    if (failure != null) {
+      throw failure;
+    }
   }
 }

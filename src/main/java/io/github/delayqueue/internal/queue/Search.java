@@ -6,10 +6,14 @@ import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.store.DequeueRequest;
 import io.github.delayqueue.internal.store.DequeueResult;
+import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.OwedReply;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The looks of one call, and whether any of them has reached Redis. */
@@ -63,7 +67,7 @@ final class Search {
       if (room != null) {
         room.looking(shard);
       }
-      found = look(shard, request);
+      found = lookAndReport(shard, request);
     }
     return found;
   }
@@ -77,10 +81,10 @@ final class Search {
       int shard =
           Objects.requireNonNull(room)
               .awaitTurn(owing < 0 ? patience : patience.within(OUTAGE_RETRY_MILLIS));
-      found = shard < 0 ? Found.NOTHING : look(shard, request);
+      found = shard < 0 ? Found.NOTHING : lookAndReport(shard, request);
       // Another waiter's look cannot fetch the reply that this call is owed.
       if (found.isEmpty() && owing >= 0 && owing != shard && !waitIsOver()) {
-        found = look(owing, request);
+        found = lookAndReport(owing, request);
       }
     }
     return found;
@@ -95,12 +99,20 @@ final class Search {
         .orElse(-1);
   }
 
+  private Found lookAndReport(int shard, DequeueRequest request) {
+    return reader.report(look(shard, request), request);
+  }
+
+  /** Tells no listener, and returns a lasting failure instead of throwing it. */
   Found look(int shard, DequeueRequest request) {
-    // After an exception the next waiter looks at once, and so meets the fault too.
+    // After a failure the next waiter looks at once, and so meets the fault too.
     Found found = Found.NOTHING;
+    List<Consumer<Events>> news = new ArrayList<>();
     try {
-      found = lookUnlessDown(shard, request);
+      found = lookUnlessDown(shard, request, news);
       return found;
+    } catch (DelayQueueException lasting) {
+      return new Found(shard, found.result(), 0, news, lasting);
     } finally {
       if (room != null) {
         room.lookWithin(shard, found.result().waitMicros());
@@ -108,17 +120,18 @@ final class Search {
     }
   }
 
-  private Found lookUnlessDown(int shard, DequeueRequest request) {
+  private Found lookUnlessDown(int shard, DequeueRequest request, List<Consumer<Events>> news) {
     DelayQueueException outage = reader.outageOf(shard);
     if (outage == null) {
       try {
-        Found result = readUntilDone(shard, request);
+        Found result = readUntilDone(shard, request, news);
         answered = true;
         if (room != null) {
           room.answeredAt = System.nanoTime();
         }
         return result;
       } catch (DelayQueueException e) {
+        news.add(events -> events.error(e));
         if (!e.isTransient() || Thread.currentThread().isInterrupted()) {
           throw e;
         }
@@ -130,23 +143,23 @@ final class Search {
       }
     }
     failure = outage;
-    return Found.without(shard, DequeueResult.nothingFor(OUTAGE_RETRY_MILLIS * 1000));
+    return Found.without(shard, DequeueResult.nothingFor(OUTAGE_RETRY_MILLIS * 1000), news);
   }
 
-  private Found readUntilDone(int shard, DequeueRequest firstRequest) {
+  private Found readUntilDone(int shard, DequeueRequest firstRequest, List<Consumer<Events>> news) {
     OwedReply owed = owedByShard.computeIfAbsent(shard, key -> new OwedReply());
     Patience forScripts = patienceWithOneShard(firstRequest.mode());
     DequeueRequest request = firstRequest;
     // Two rounds are the usual reclaim and look. More can go on for long, so they yield.
     for (int round = 0; round < 2 || !waitIsOver(); round++) {
-      Found found = reader.read(shard, request, forScripts, owed);
+      Found found = reader.read(shard, request, forScripts, owed, news);
       if (found.result().status() == DequeueResult.Status.RECLAIM) {
         request = request.afterReclaiming();
       } else if (found.result().status() != DequeueResult.Status.AGAIN) {
         return found;
       }
     }
-    return Found.NOTHING;
+    return Found.without(shard, DequeueResult.nothingFor(0), news);
   }
 
   /**

@@ -3,12 +3,14 @@ package io.github.delayqueue.internal.queue;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.store.ClaimTerms;
 import io.github.delayqueue.internal.store.DequeueRequest;
 import io.github.delayqueue.internal.store.DequeueResult;
 import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.OwedReply;
 import io.github.delayqueue.internal.store.ZSetStore;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Dequeues from one shard at a time, and knows which shard is next and which are down. */
@@ -52,29 +54,48 @@ public final class ShardReader {
     events.retrying(failure);
   }
 
-  /** One dequeue, and the reclaiming that it asks for. */
-  Found read(int shard, DequeueRequest request, Patience patience, OwedReply owed) {
+  /** For a caller that runs no handler, and so can tell the listeners at once. */
+  Found report(Found found, DequeueRequest request) {
+    found.tell(events);
+    found.throwFailure();
+    // Whoever runs a handler tells the listeners itself, once the lease is being renewed.
+    if (request.mode() != DequeueRequest.Mode.PEEK
+        && request.terms().claimant() == ClaimTerms.Claimant.CALLER) {
+      events.handedOut(found.batch(), found.result().cutoff());
+    }
+    return found;
+  }
+
+  /** One dequeue, and the reclaiming that it asks for, which it adds to the {@code news}. */
+  Found read(
+      int shard,
+      DequeueRequest request,
+      Patience patience,
+      OwedReply owed,
+      List<Consumer<Events>> news) {
     ZSetStore store = shards.get(shard);
     long sentNanos = System.nanoTime();
     Deadline trusted = Deadline.afterMillis(Math.max(100, leaseMillis / 3));
     DequeueResult result = store.dequeue(request, patience, owed);
     if (result.status() == DequeueResult.Status.RECLAIM) {
-      int steps = 1;
-      while (store.reclaim(request.offsetMillis(), patience) && steps < RECLAIM_STEPS) {
-        steps++;
+      boolean hasMore = true;
+      for (int step = 0; hasMore && step < RECLAIM_STEPS; step++) {
+        ZSetStore.Reclaimed reclaimed = store.reclaim(request.offsetMillis(), patience);
+        news.add(reclaimed::tell);
+        hasMore = reclaimed.hasMore();
       }
     }
     if (result.batch().isEmpty() || request.mode() == DequeueRequest.Mode.PEEK) {
-      return Found.without(shard, result);
+      return Found.without(shard, result, news);
     }
     // A slow or repeated reply may be of a lease that has since gone to somebody else.
     if (request.mode() == DequeueRequest.Mode.CLAIM && trusted.passed()) {
       sentNanos = System.nanoTime();
       if (store.renew(List.of(result.batch().get(0).token()), leaseMillis, patience).isEmpty()) {
-        return Found.without(shard, DequeueResult.of(DequeueResult.Status.AGAIN));
+        return Found.without(shard, DequeueResult.of(DequeueResult.Status.AGAIN), news);
       }
     }
     nextShard = shard + 1;
-    return new Found(shard, result, sentNanos);
+    return new Found(shard, result, sentNanos, news, null);
   }
 }

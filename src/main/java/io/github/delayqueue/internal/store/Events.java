@@ -2,7 +2,6 @@ package io.github.delayqueue.internal.store;
 
 import io.github.delayqueue.DelayQueueException;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** What the machinery tells a queue's listeners and its log. */
 public interface Events {
@@ -29,12 +28,6 @@ public interface Events {
 
   /** Tells the listeners on another thread, for a caller that none of them may hold up. */
   void errorLater(Throwable error);
-
-  /**
-   * Does some work, and puts what it would tell the listeners in {@code news} for the caller to
-   * run.
-   */
-  <T> T holdingBack(List<Runnable> news, Supplier<T> work);
 
   void breakerOpened();
 

@@ -43,6 +43,14 @@ public final class ZSetStore {
   /** Part of a page of dead letters, and how many the shard has in all. */
   public record Letters(long total, List<Letter> page) {}
 
+  /** What one step of reclaiming did, and whether another is needed. */
+  public record Reclaimed(int count, List<String> died, boolean hasMore) {
+    public void tell(Events events) {
+      events.reclaimed(count);
+      died.forEach(events::dead);
+    }
+  }
+
   /** How many ids were removed, and how many of the ids somebody still holds. */
   public record Removed(long count, long held) {}
 
@@ -91,7 +99,10 @@ public final class ZSetStore {
     return isLoneRepeat ? new byte[] {'0'} : reply.bytes("results");
   }
 
-  /** Only a poll uses {@code owed}: a claim whose reply is lost comes back by itself. */
+  /**
+   * Only a poll uses {@code owed}: a claim whose reply is lost comes back by itself. Like the
+   * methods below that end attempts, it tells no listener, so that none can hold up a lease.
+   */
   public DequeueResult dequeue(DequeueRequest request, Patience patience, OwedReply owed) {
     Script script = request.mode() == DequeueRequest.Mode.POLL ? Script.POLL : Script.DEQUEUE;
     Table reply = dequeue(script, request, patience, owed);
@@ -103,44 +114,33 @@ public final class ZSetStore {
     if (request.mode() != DequeueRequest.Mode.PEEK) {
       letterLimits.enforceIfDue();
     }
-    // Whoever runs a handler tells the listeners itself, once the lease is being renewed.
-    if (request.mode() != DequeueRequest.Mode.PEEK
-        && request.terms().claimant() == ClaimTerms.Claimant.CALLER) {
-      events.handedOut(result.batch(), result.cutoff());
-    }
+
     return result;
   }
 
   private Table dequeue(Script script, DequeueRequest request, Patience patience, OwedReply owed) {
     Consumer<Args> encoding = args -> request.encode(settings, rate, args);
-    return reportingErrors(
-        () ->
-            switch (request.mode()) {
-              case POLL -> scripts.runOrRecover(script, encoding, patience, owed);
-              case CLAIM -> scripts.run(script, encoding, patience);
-              case PEEK -> scripts.read(script, encoding, patience);
-            });
+    return switch (request.mode()) {
+      case POLL -> scripts.runOrRecover(script, encoding, patience, owed);
+      case CLAIM -> scripts.run(script, encoding, patience);
+      case PEEK -> scripts.read(script, encoding, patience);
+    };
   }
 
-  /** One step of taking back expired leases. Returns whether another is needed. */
-  public boolean reclaim(long offsetMillis, Patience patience) {
+  /** One step of taking back expired leases. */
+  public Reclaimed reclaim(long offsetMillis, Patience patience) {
     Table reply =
-        run(Script.RECLAIM, args -> addRulesForEndingAttempts(args, offsetMillis), patience);
-    events.reclaimed((int) reply.number("reclaimed"));
+        scripts.run(
+            Script.RECLAIM, args -> addRulesForEndingAttempts(args, offsetMillis), patience);
     Table died = reply.table("died");
     if (died.size() > 0) {
       letterLimits.enforce();
     }
-    for (int i = 0; i < died.size(); i++) {
-      events.dead(died.text(i));
-    }
-    return reply.has("more");
+    List<String> ids = IntStream.range(0, died.size()).mapToObj(died::text).toList();
+    return new Reclaimed((int) reply.number("reclaimed"), ids, reply.has("more"));
   }
 
-  /**
-   * Acks a whole batch, of which no part has been settled or extended on its own. Like the three
-   * methods below it tells no listener, so that none can hold up a lease.
-   */
+  /** Acks a whole batch, of which no part has been settled or extended on its own. */
   public boolean ack(List<Entry> batch, Patience patience) {
     StringBuilder versions = new StringBuilder();
     if (settings.rememberMillis > 0) {
@@ -324,11 +324,7 @@ public final class ZSetStore {
   }
 
   private Table run(Script script, Consumer<Args> args) {
-    return run(script, args, Patience.UNLIMITED);
-  }
-
-  private Table run(Script script, Consumer<Args> args, Patience patience) {
-    return reportingErrors(() -> scripts.run(script, args, patience));
+    return reportingErrors(() -> scripts.run(script, args, Patience.UNLIMITED));
   }
 
   private Table reportingErrors(Supplier<Table> call) {

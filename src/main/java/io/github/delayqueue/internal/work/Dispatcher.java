@@ -166,7 +166,12 @@ final class Dispatcher implements Handling.Observer {
     Found found = null;
     lock.unlock();
     try {
-      found = context.events().holdingBack(news, () -> seat.look(shard, asked));
+      Found result = seat.look(shard, asked);
+      if (!result.news().isEmpty()) {
+        news.add(() -> result.tell(context.events()));
+      }
+      result.throwFailure();
+      found = result;
     } finally {
       lock.lock();
       if (Objects.requireNonNull(looking.remove(shard))) {

@@ -37,8 +37,6 @@ final class HandlerCall {
   /** For ids on their last attempt, the next run as Redis has it. */
   private final Map<Entry, OptionalLong> storedNext = new ConcurrentHashMap<>();
 
-  private volatile boolean isOverTime;
-
   HandlerCall(Work work, RetryRule retry, Claim claim, List<Entry> entries, Purpose purpose) {
     this.work = work;
     this.retry = retry;
@@ -48,13 +46,13 @@ final class HandlerCall {
   }
 
   /** {@code stillHeld} is asked just before the handler begins. */
-  Ending run(Patience patience, BooleanSupplier stillHeld) {
+  Ending run(Patience patience, BooleanSupplier stillHeld, HandlerThread thread) {
     try {
       if ((work.next() != null && !prepareLastRuns(patience)) || !stillHeld.getAsBoolean()) {
         return Ending.untried(entries);
       }
     } catch (Throwable nextFailed) {
-      return failEach(nextFailed, Ending.Kind.NOTHING);
+      return failEach(nextFailed, Ending.Kind.NOTHING, backoffFor(thread));
     }
     try {
       work.handler().handle(entries);
@@ -63,34 +61,29 @@ final class HandlerCall {
       boolean namesOnlyOurs =
           entries.stream().map(Entry::id).collect(Collectors.toSet()).containsAll(errors.keySet());
       return namesOnlyOurs
-          ? judge(entry -> errors.get(entry.id()), partial)
-          : failEach(partial, Ending.Kind.SUCCESS);
+          ? judge(entry -> errors.get(entry.id()), partial, backoffFor(thread))
+          : failEach(partial, Ending.Kind.SUCCESS, backoffFor(thread));
     } catch (Throwable failure) {
       return Backoff.namesItsCure(failure)
-          ? judge(entry -> failure, failure)
-          : failEach(failure, Ending.Kind.WHOLE_FAILURE);
+          ? judge(entry -> failure, failure, backoffFor(thread))
+          : failEach(failure, Ending.Kind.WHOLE_FAILURE, backoffFor(thread));
     }
-    return work.next() == null ? Ending.SUCCESS : judge(entry -> null, null);
+    return work.next() == null ? Ending.SUCCESS : judge(entry -> null, null, backoffFor(thread));
   }
 
   /** For a handler that has not come back. This runs none of the user's code. */
   Ending timedOut() {
-    isOverTime = false;
-    return failEach(timeLimit(), Ending.Kind.WHOLE_FAILURE);
-  }
-
-  /** Says whether the handler is being interrupted for its time, which its error cannot know. */
-  void setOverTime(boolean overTime) {
-    isOverTime = overTime;
+    return failEach(timeLimit(), Ending.Kind.WHOLE_FAILURE, claim.newBackoff());
   }
 
   private TimeoutException timeLimit() {
     return new TimeoutException("the handler ran for over " + work.maxHandlingMillis() + " ms");
   }
 
-  private Backoff newBackoff() {
+  /** The error of an interrupted handler cannot know why it was interrupted. */
+  private Backoff backoffFor(HandlerThread thread) {
     Backoff backoff = claim.newBackoff();
-    if (isOverTime) {
+    if (thread.stopReason() == HandlerThread.StopReason.TIME_LIMIT) {
       backoff.blame(timeLimit());
     }
     return backoff;
@@ -114,8 +107,7 @@ final class HandlerCall {
     return true;
   }
 
-  private Ending failEach(Throwable failure, Ending.Kind kind) {
-    Backoff backoff = newBackoff();
+  private Ending failEach(Throwable failure, Ending.Kind kind, Backoff backoff) {
     Map<Entry, Outcome> outcomes = new HashMap<>();
     for (Entry entry : entries) {
       Outcome outcome = backoff.failed(entry, failure);
@@ -125,8 +117,8 @@ final class HandlerCall {
   }
 
   /** The handler has reached whatever it writes to. An id without an error is acked. */
-  private Ending judge(Function<Entry, @Nullable Throwable> errorOf, @Nullable Throwable thrown) {
-    Backoff backoff = newBackoff();
+  private Ending judge(
+      Function<Entry, @Nullable Throwable> errorOf, @Nullable Throwable thrown, Backoff backoff) {
     Map<Entry, Outcome> outcomes = new HashMap<>();
     Throwable failure = null;
     boolean allAreSnoozed = true;

@@ -3,15 +3,12 @@ package io.github.delayqueue.internal.work;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
-import io.github.delayqueue.internal.queue.Claims;
-import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.Settled;
+import io.github.delayqueue.internal.work.HandlerThread.StopReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  * LeaseKeeper} watches its time. Whichever of them ends it first also settles it.
  */
 final class Handling {
+  /** A handler that is stuck may still run in the later phases. */
+  private enum Phase {
+    UNDECIDED,
+    SETTLING,
+    SETTLED
+  }
 
   /** Hears of the end of the call before any listener does. */
   interface Observer {
@@ -31,39 +34,25 @@ final class Handling {
   }
 
   final HeldLease lease;
+  final HandlerThread thread;
+  private final WorkContext context;
+  private final Work work;
   private final HandlerCall call;
-  private final Claims claims;
-  private final RunningCalls.Call running;
-  private final Events events;
-  private final Settler settler;
+  private final RunningCalls.Call listed;
   private final Observer observer;
-  private final long maxMillis;
-  private final long leaseMillis;
+  private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.UNDECIDED);
 
-  /** Closes when the worker gives the ids up, or they are settled. */
+  /** Closes when the worker gives the ids up, or they are settled. That ends all retries. */
   private final Lifetime holding = new Lifetime("the lease");
 
-  private final AtomicBoolean ended = new AtomicBoolean();
-  private volatile long startNanos;
-
-  /** Set while the user's code runs, which is the only time that we may interrupt it. */
-  private volatile @Nullable Thread thread;
-
-  private boolean interruptedByUs;
-  private volatile boolean lostItsLease;
-  private volatile boolean abandoned;
-  private volatile boolean replaced;
-
   Handling(WorkContext context, Work work, HeldLease lease, HandlerCall call, Observer observer) {
+    this.context = context;
+    this.work = work;
     this.lease = lease;
     this.call = call;
     this.observer = observer;
-    claims = context.claims();
-    running = context.running().new Call(lease, call.entries);
-    events = context.events();
-    settler = new Settler(context, call, work.unit());
-    maxMillis = work.maxHandlingMillis();
-    leaseMillis = context.settings().leaseMillis;
+    thread = new HandlerThread(work.maxHandlingMillis(), context.settings().leaseMillis);
+    listed = context.running().new Call(lease, call.entries);
   }
 
   /**
@@ -71,27 +60,19 @@ final class Handling {
    * interrupted the thread, whose flag is clear.
    */
   boolean run(Runnable news) {
-    running.begin();
-    startNanos = System.nanoTime();
-    thread = Thread.currentThread();
+    listed.begin();
+    thread.enter();
     Ending ending;
     try {
       news.run();
-      events.handedOut(call.entries, call.claim.cutoff());
-      ending = call.run(Patience.UNLIMITED.whileOpen(holding), this::isStillHeld);
+      context.events().handedOut(call.entries, call.claim.cutoff());
+      ending = call.run(Patience.UNLIMITED.whileOpen(holding), this::isStillHeld, thread);
     } catch (OutOfMemoryError | StackOverflowError inOurOwnCode) {
       ending = Ending.untried(call.entries);
     }
-    boolean interrupted;
-    synchronized (this) {
-      thread = null;
-
-      interrupted =
-          (Thread.interrupted() || ending.failure() instanceof InterruptedException)
-              && !interruptedByUs;
-    }
+    boolean interrupted = thread.leave(ending.failure());
     // A failure that our own shutdown caused costs no attempt.
-    end(abandoned && ending.failure() != null ? Ending.untried(call.entries) : ending);
+    end(hasFailedFor(StopReason.CLOSE, ending) ? Ending.untried(call.entries) : ending);
     return Thread.interrupted() || interrupted;
   }
 
@@ -108,121 +89,85 @@ final class Handling {
 
   /** The worker's time to close is nearly up. */
   void abandon() {
-    abandoned = true;
+    thread.stopForClose();
     holding.close();
   }
 
   boolean isAbandoned() {
-    return abandoned && !ended.get();
-  }
-
-  boolean runsOnOneOf(Set<Thread> threads) {
-    Thread current = thread;
-    return current != null && threads.contains(current);
+    return thread.stopReason() == StopReason.CLOSE && phase.get() == Phase.UNDECIDED;
   }
 
   boolean needsLease(long nowNanos) {
-    return !holding.isClosed() && overtimeMillis(nowNanos) < leaseMillis;
+    return !holding.isClosed() && !hasHadTimeToCleanUp(nowNanos);
   }
 
-  /** Whether the handler has had a whole lease time to clean up, and has not come back. */
   boolean mustBeGivenUp(long nowNanos) {
-    return !ended.get() && overtimeMillis(nowNanos) >= leaseMillis;
-  }
-
-  /** Whether the handler ignores its interrupt, and no other thread has taken its place yet. */
-  boolean needsReplacement(long nowNanos) {
-    return !replaced
-        && overtimeMillis(nowNanos) >= Math.min(leaseMillis, RunningCalls.STUCK_MILLIS);
-  }
-
-  /**
-   * Lets the caller's thread take the handler's place, unless that has come back or been replaced.
-   */
-  synchronized boolean replace() {
-    boolean takesPlace = thread != null && !replaced;
-    replaced |= takesPlace;
-    return takesPlace;
-  }
-
-  boolean isReplaced() {
-    return replaced;
+    return phase.get() == Phase.UNDECIDED && hasHadTimeToCleanUp(nowNanos);
   }
 
   /** Whether there is nothing left to watch. */
   boolean isOver() {
-    return ended.get() && holding.isClosed() && (thread == null || replaced || abandoned);
+    return phase.get() == Phase.SETTLED && !thread.needsWatching();
   }
 
   /** Interrupts the handler once, if its time or its lease is over, and then returns why. */
-  synchronized @Nullable String interruptIfDue(long nowNanos, long marginNanos) {
-    Thread current = thread;
-    boolean hasNoLease = lease.isOverBy(nowNanos + marginNanos);
-    if (current == null
-        || interruptedByUs
-        || abandoned
-        || (!hasNoLease && overtimeMillis(nowNanos) < 0)) {
-      return null;
+  @Nullable String interruptIfDue(long nowNanos, long marginNanos) {
+    if (lease.isOverBy(nowNanos + marginNanos)) {
+      return thread.interrupt(StopReason.LOST_LEASE) ? "a handler lost its lease" : null;
     }
-    interruptedByUs = true;
-    lostItsLease = hasNoLease;
-    call.setOverTime(!hasNoLease);
-    current.interrupt();
-    return hasNoLease ? "a handler lost its lease" : "a handler ran for over " + maxMillis + " ms";
+    return thread.overtimeMillis(nowNanos) >= 0 && thread.interrupt(StopReason.TIME_LIMIT)
+        ? "a handler ran for over " + work.maxHandlingMillis() + " ms"
+        : null;
+  }
+
+  private boolean hasHadTimeToCleanUp(long nowNanos) {
+    return thread.overtimeMillis(nowNanos) >= context.settings().leaseMillis;
+  }
+
+  private boolean hasFailedFor(StopReason reason, Ending ending) {
+    return thread.stopReason() == reason && ending.failure() != null;
   }
 
   /** A listener or a pause of the JVM may have outlasted the lease, and used up the interrupt. */
   private boolean isStillHeld() {
-    forgetInterrupt();
+    thread.forgetInterrupt();
     try {
       long now = System.nanoTime();
       if (lease.isOverBy(now)) {
+        List<Long> token = List.of(call.claim.token());
         lease.answered(
-            now,
-            !claims
-                .renew(call.claim.shard(), List.of(call.claim.token()), Patience.ONE_TRY)
-                .isEmpty());
-        forgetInterrupt();
+            now, !context.claims().renew(call.claim.shard(), token, Patience.ONE_TRY).isEmpty());
+        thread.forgetInterrupt();
       }
-      return !lease.isLost() && !ended.get() && !abandoned;
+      return !lease.isLost()
+          && phase.get() == Phase.UNDECIDED
+          && thread.stopReason() != StopReason.CLOSE;
     } catch (DelayQueueException unreachable) {
       return false;
     }
   }
 
-  private synchronized void forgetInterrupt() {
-    if (interruptedByUs) {
-      interruptedByUs = false;
-      lostItsLease = false;
-      call.setOverTime(false);
-      boolean unused = Thread.interrupted();
-    }
-  }
-
-  /** How long the handler has run past its limit. It is negative unless it has, and still runs. */
-  private long overtimeMillis(long nowNanos) {
-    return thread == null ? -1 : TimeUnit.NANOSECONDS.toMillis(nowNanos - startNanos) - maxMillis;
-  }
-
   private void end(Ending ending) {
-    running.end();
-    if (ended.getAndSet(true)) {
+    listed.end();
+    if (!phase.compareAndSet(Phase.UNDECIDED, Phase.SETTLING)) {
       return;
     }
     Optional<Settled> settled;
     List<Runnable> news = new ArrayList<>();
     try {
       // What fails for lack of a lease says nothing about the handler's database.
-      boolean saysNothing = lostItsLease && ending.failure() != null;
-      settled = settler.settle(saysNothing ? ending : observer.judge(call, ending, news), holding);
+      Ending judged =
+          hasFailedFor(StopReason.LOST_LEASE, ending) ? ending : observer.judge(call, ending, news);
+      settled = new Settler(context, call, work.unit()).settle(judged, holding);
     } finally {
       holding.close();
+      phase.set(Phase.SETTLED);
       observer.settled(call);
     }
     if (ending.failure() != null) {
-      events.handlerFailed(call.entries, ending.failure());
+      context.events().handlerFailed(call.entries, ending.failure());
     }
-    settled.ifPresent(results -> results.tell(events));
+    settled.ifPresent(results -> results.tell(context.events()));
     news.forEach(Runnable::run);
   }
 }

@@ -3,6 +3,7 @@ package io.github.delayqueue.internal.work;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Chunks;
+import io.github.delayqueue.internal.base.DaemonPool;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
@@ -23,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Renews the leases that a worker or a flush has in hand, and watches the time of each handler.
@@ -44,14 +44,12 @@ final class LeaseKeeper {
   private final WorkContext context;
   private final long tickMillis;
   private final Consumer<Handling> replaceThread;
-  private final @Nullable ClassLoader applicationLoader =
-      Thread.currentThread().getContextClassLoader();
+  private final DaemonPool threads = DaemonPool.withoutQueue("keeper", Integer.MAX_VALUE);
   private final Set<Handling> inHand = ConcurrentHashMap.newKeySet();
 
   /** The tasks on threads of their own: a shard's renewals, a call that is given up, or a chore. */
   private final Set<Object> running = ConcurrentHashMap.newKeySet();
 
-  private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private volatile boolean isWatching;
   private final Lifetime wanted = new Lifetime("the keeper");
 
@@ -79,7 +77,7 @@ final class LeaseKeeper {
   }
 
   private synchronized boolean startWatching() {
-    isWatching = isWatching || start("keeper", this::watch);
+    isWatching = isWatching || threads.execute(this::watch);
     return isWatching;
   }
 
@@ -98,8 +96,7 @@ final class LeaseKeeper {
             .filter(Handling::isAbandoned)
             .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
     for (int i = Math.min(abandoned.size(), 16); i > 0; i--) {
-      start(
-          "releaser",
+      threads.execute(
           () ->
               Stream.generate(abandoned::poll)
                   .takeWhile(Objects::nonNull)
@@ -112,9 +109,12 @@ final class LeaseKeeper {
    */
   void close(Deadline deadline) {
     wanted.close();
+    threads.stopKeepingThreads();
     if (inHand.stream()
         .allMatch(handling -> handling.isAbandoned() || !handling.needsLease(System.nanoTime()))) {
-      Threads.join(threads, deadline);
+      // A task may start another just before it ends.
+      Threads.join(threads.liveThreads(), deadline);
+      Threads.join(threads.liveThreads(), deadline);
     }
   }
 
@@ -163,7 +163,7 @@ final class LeaseKeeper {
       if (handling.needsLease(now) && lease.needsRenewal(now)) {
         dueByShard.computeIfAbsent(lease.claim.shard(), shard -> new HashSet<>()).add(lease);
       }
-      if (handling.needsReplacement(now)) {
+      if (handling.thread.needsReplacement(now)) {
         stuck.add(handling);
       }
       if (handling.mustBeGivenUp(now)) {
@@ -195,7 +195,7 @@ final class LeaseKeeper {
     }
   }
 
-  /** Starts the task unless one with this key is running. */
+  /** Starts the task unless one with this key is running. Without a thread, the next check does. */
   private void startOnce(Object key, Runnable task) {
     Runnable once =
         () -> {
@@ -205,21 +205,8 @@ final class LeaseKeeper {
             running.remove(key);
           }
         };
-    if (running.add(key) && !start("renewer", once)) {
+    if (running.add(key) && !threads.execute(once)) {
       running.remove(key);
     }
-  }
-
-  /** Returns false if the system has no thread to give. The next check then tries again. */
-  private boolean start(String role, Runnable task) {
-    Thread thread = Threads.daemon(new Thread(task), role);
-    thread.setContextClassLoader(applicationLoader);
-    threads.removeIf(old -> old.getState() == Thread.State.TERMINATED);
-    threads.add(thread);
-    boolean started = Threads.tryStart(thread);
-    if (!started) {
-      threads.remove(thread);
-    }
-    return started;
   }
 }

@@ -74,7 +74,7 @@ public final class WorkerLoop {
               + " stuck threads, and replaces no more until one of them ends");
     } else if (isRunning()) {
       try {
-        Thread thread = newThread(stuck::replace);
+        Thread thread = newThread(stuck.thread::replace);
         thread.start();
         threads.add(thread);
       } catch (RuntimeException | Error e) {
@@ -127,7 +127,7 @@ public final class WorkerLoop {
       } else {
         handling.release();
       }
-      return !handling.isReplaced();
+      return !handling.thread.isReplaced();
     } finally {
       keeper.remove(handling);
       Thread.currentThread().setContextClassLoader(loader);
@@ -143,7 +143,9 @@ public final class WorkerLoop {
 
     stopClaiming();
     Closers.join(threads, excused, toInterrupt);
-    keeper.inHand().stream().filter(call -> !call.runsOnOneOf(excused)).forEach(Handling::abandon);
+    keeper.inHand().stream()
+        .filter(call -> !call.thread.isOneOf(excused))
+        .forEach(Handling::abandon);
     threads.stream().filter(thread -> !excused.contains(thread)).forEach(Thread::interrupt);
     Closers.join(threads, excused, toRelease);
     keeper.releaseAbandoned();
