@@ -24,6 +24,9 @@ public final class PartialFailureException extends RuntimeException {
   /** The error of each id. */
   private final HashMap<String, Throwable> failures;
 
+  /** When it was made. */
+  private final long madeAtNanos = System.nanoTime();
+
   /**
    * Fails each id for its own reason.
    *
@@ -60,5 +63,14 @@ public final class PartialFailureException extends RuntimeException {
    */
   public Map<String, Throwable> failures() {
     return Map.copyOf(failures);
+  }
+
+  /**
+   * Tells when this exception was made, so that it can be compared with the time of a rollback.
+   *
+   * @return the value of {@link System#nanoTime} in the process that made it
+   */
+  public long madeAtNanos() {
+    return madeAtNanos;
   }
 }

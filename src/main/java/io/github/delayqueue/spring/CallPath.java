@@ -29,17 +29,6 @@ record CallPath(List<StackTraceElement> frames) {
     return new CallPath(frames.subList(shared, frames.size()));
   }
 
-  /** Whether the two paths part inside one method, and this one leaves it at a later line. */
-  boolean liesBelow(CallPath other) {
-    List<StackTraceElement> mine = after(other).frames;
-    List<StackTraceElement> theirs = other.after(this).frames;
-    return !mine.isEmpty()
-        && !theirs.isEmpty()
-        && mine.get(0).getClassName().equals(theirs.get(0).getClassName())
-        && mine.get(0).getMethodName().equals(theirs.get(0).getMethodName())
-        && mine.get(0).getLineNumber() > theirs.get(0).getLineNumber();
-  }
-
   boolean startsIn(Class<?> type) {
     return !frames.isEmpty() && isIn(frames.get(0), type);
   }

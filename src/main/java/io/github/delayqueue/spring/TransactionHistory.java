@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.interceptor.TransactionAspectSupport;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -28,7 +27,8 @@ final class TransactionHistory {
 
   private final Set<TransactionExecution> open = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<CallPath> commits = new HashSet<>();
-  private @Nullable CallPath lastRollback;
+  private boolean hasRollback;
+  private long rollbackNanos;
   private boolean committedAfterRollback;
 
   static Optional<TransactionHistory> current() {
@@ -57,11 +57,12 @@ final class TransactionHistory {
 
   void rolledBack(TransactionExecution transaction) {
     open.remove(transaction);
-    lastRollback = pathOf(new Throwable());
+    hasRollback = true;
+    rollbackNanos = System.nanoTime();
   }
 
   boolean hasRollback() {
-    return lastRollback != null;
+    return hasRollback;
   }
 
   boolean allowsAck(PartialFailureException partial) {
@@ -69,19 +70,7 @@ final class TransactionHistory {
     if (!open.isEmpty() || isInUnknownTransaction(made)) {
       return false;
     }
-    return lastRollback == null || (committedAfterRollback && !mayPrecede(made, lastRollback));
-  }
-
-  /**
-   * An exception does not know when it was made, so its place in the code must do. Inside a
-   * transaction, that place is above the rollback. A rollback by hand has no such fixed place.
-   */
-  private static boolean mayPrecede(CallPath made, CallPath rollback) {
-    CallPath ending = rollback.after(made);
-    return !made.liesBelow(rollback)
-        || startsInTransaction(ending)
-        || !(ending.passes(TransactionTemplate.class)
-            || ending.passes(TransactionAspectSupport.class));
+    return !hasRollback || (committedAfterRollback && partial.madeAtNanos() - rollbackNanos > 0);
   }
 
   /**

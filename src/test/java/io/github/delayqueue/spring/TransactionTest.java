@@ -212,6 +212,23 @@ class TransactionTest extends TransactionCase {
   }
 
   @Test
+  void anExceptionFromAnEarlierTurnOfALoopAcksNoIdWithoutItsRow() {
+    assertSecondCallWrites(
+        batch -> {
+          rollBackGoodRows();
+          commitNothing();
+          PartialFailureException kept = null;
+          while (true) {
+            PartialFailureException earlier = kept;
+            if (earlier != null) {
+              transaction.executeWithoutResult(status -> writeAndThrow(earlier));
+            }
+            kept = partial();
+          }
+        });
+  }
+
+  @Test
   void aCommitBeforeTheFirstRollbackAllowsNoAck() {
     assertSecondCallWrites(
         batch -> {
