@@ -10,11 +10,12 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,6 +47,7 @@ class ManualTest extends QueueCase {
       """;
 
   private static URLClassLoader examples;
+  private Statement sql;
 
   @BeforeAll
   static void compile(@TempDir Path folder) throws IOException {
@@ -83,14 +85,50 @@ class ManualTest extends QueueCase {
     }
   }
 
+  /** Returns a database with the table of the examples. It ends with the test. */
+  private JdbcDataSource vehicles() throws SQLException {
+    JdbcDataSource database = new JdbcDataSource();
+    database.setURL("jdbc:h2:mem:" + name + ";MODE=MySQL");
+    sql = closing(closing(database.getConnection()).createStatement());
+    sql.execute(
+        "CREATE TABLE vehicle (id VARCHAR PRIMARY KEY, place VARCHAR(10), arrival INT AUTO_INCREMENT)");
+    return database;
+  }
+
+  private List<String> select(String query) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (ResultSet rows = sql.executeQuery(query)) {
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+    }
+    return values;
+  }
+
+  @Test
+  void aBatchIsOneUpsertInTheOrderOfItsIds() throws Exception {
+    JdbcDataSource database = vehicles();
+    List<String> ids = anyIds(200);
+    sql.execute("INSERT INTO vehicle (id, place) VALUES ('" + ids.get(0) + "', 'km 0')");
+    sql.execute("SET QUERY_STATISTICS TRUE");
+    DelayQueue queue = open(stepped());
+    for (int i = 0; i < ids.size(); i++) {
+      queue.add(item(ids.get(i), "km 1").at(Instant.ofEpochMilli(1000 - i)));
+    }
+
+    call("write", database, queue.pollBatch().messages());
+
+    assertThat(
+            select(
+                "SELECT execution_count FROM information_schema.query_statistics WHERE sql_statement LIKE '% vehicle %'"))
+        .containsExactly("1");
+    assertThat(select("SELECT id FROM vehicle WHERE place = 'km 1' ORDER BY arrival"))
+        .isEqualTo(ids);
+  }
+
   @Test
   void theTransactionRecipeCommitsEveryRowThatItAcks() throws Exception {
-    JdbcDataSource database = new JdbcDataSource();
-    database.setURL("jdbc:h2:mem:" + name);
-    Connection admin = closing(database.getConnection());
-    Statement sql = closing(admin.createStatement());
-    sql.execute("CREATE TABLE vehicle (id VARCHAR PRIMARY KEY, place VARCHAR(10))");
-    sql.execute("INSERT INTO vehicle SELECT 'any' || (999999 + x), NULL FROM SYSTEM_RANGE(1, 100)");
+    JdbcDataSource database = vehicles();
     DelayQueue queue = open(stepped().retry(RetryPolicy.fixed(HOUR)));
     List<String> ids = anyIds(100);
     queue.addAll(
@@ -98,14 +136,11 @@ class ManualTest extends QueueCase {
             .map(id -> item(id, id.equals(ids.get(40)) ? "far too long for it" : "km 1"))
             .toList());
 
-    queue.worker(batch -> call("write", database, batch)).start();
+    queue.worker(batch -> call("writeGoodRows", database, batch)).start();
     eventually().until(queue::stats, stats -> stats.due() + stats.inFlight() == 0);
 
     assertThat(queue.latest(ids)).containsOnlyKeys(ids.get(40));
-    try (ResultSet rows = sql.executeQuery("SELECT COUNT(place) FROM vehicle")) {
-      rows.next();
-      assertThat(rows.getInt(1)).isEqualTo(99);
-    }
+    assertThat(select("SELECT COUNT(place) FROM vehicle")).containsExactly("99");
     sql.execute("DROP TABLE vehicle");
     queue.add(item("a", "km 2"));
     eventually().until(() -> queue.find("a").filter(failed -> failed.attempt() == 2).isPresent());

@@ -1,5 +1,7 @@
 package io.github.delayqueue.demo;
 
+import static java.util.Comparator.comparing;
+
 import io.github.delayqueue.Batch;
 import io.github.delayqueue.Message;
 import java.net.URL;
@@ -42,7 +44,8 @@ final class PositionTable implements AutoCloseable {
     try (Connection connection = DriverManager.getConnection(URL);
         PreparedStatement upsert = connection.prepareStatement(UPSERT)) {
       connection.setAutoCommit(false);
-      for (Message message : batch) {
+      // Transactions that lock their rows in one order cannot deadlock.
+      for (Message message : batch.messages().stream().sorted(comparing(Message::id)).toList()) {
         upsert.setString(1, message.id());
         upsert.setString(2, message.text());
         upsert.setLong(3, message.token());
