@@ -19,6 +19,11 @@ import java.util.List;
  * newer payload, that payload is kept. But if a newer payload has already been acked, a redrive can
  * bring back the old one, unless the queue has {@link DelayQueue.Builder#rememberVersions}.
  *
+ * <p>The redrive of a letter of a {@linkplain Worker.Builder#recur series} is an extra run. It does
+ * not move the next run, and does not revive a series that has ended. Only a series that stopped
+ * because its function threw is resumed, unless its id was removed since. If an attempt of the id
+ * is in flight and cannot do such a letter's work, the letter stays and is not counted.
+ *
  * <p>A redrive takes the queue's lock. It throws a {@link DelayQueueException} if the lock does not
  * become free within twice the lock timeout.
  */

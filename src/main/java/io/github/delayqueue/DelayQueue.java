@@ -481,6 +481,20 @@ public final class DelayQueue implements AutoCloseable {
   }
 
   /**
+   * Makes an id run at once. If it waits for the next run of its {@linkplain Worker.Builder#recur
+   * series}, it gets an extra run, and the next run keeps its time. Any other pending id becomes
+   * due now, in spite of a backoff or of this object's linger. So does the first run of a series,
+   * because the queue does not yet know that it recurs.
+   *
+   * @param id the id, 1 to 1,024 bytes in UTF-8
+   * @return false if the id is not in the queue, or if somebody holds it and it has no follow-up
+   *     other than the next run of its series; then nothing is changed
+   */
+  public boolean runNow(String id) {
+    return parts.writer.runNow(Checks.id(id, "id"), offsetMillis);
+  }
+
+  /**
    * Removes ids, as {@link #remove(Collection)} does.
    *
    * @param ids the ids

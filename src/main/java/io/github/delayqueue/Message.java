@@ -30,7 +30,16 @@ public final class Message {
     long due = item.dueAt().orElseGet(Instant::now).toEpochMilli();
     return new Message(
         new Entry(
-            addition.id(), item.id(), addition.payload(), addition.version(), due, due, 1, 1, 0));
+            addition.id(),
+            item.id(),
+            addition.payload(),
+            addition.version(),
+            due,
+            due,
+            1,
+            1,
+            0,
+            false));
   }
 
   /**
@@ -67,7 +76,8 @@ public final class Message {
             entry.firstDueMillis(),
             attempt,
             token,
-            entry.failedAt()));
+            entry.failedAt(),
+            entry.isExtraRun()));
   }
 
   /**

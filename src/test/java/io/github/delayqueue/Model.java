@@ -319,7 +319,11 @@ final class Model {
               && !held.removed
               && (held.payload != null || letter.payload == null)
               && (held.version < 0 || held.version >= letter.version);
-      if (!superseded && !isRemembered(letter.id, letter.version)) {
+      boolean stale = isRemembered(letter.id, letter.version);
+      if (!stale && held != null && held.waits) {
+        held.due = Math.min(held.due, now);
+      }
+      if (!superseded && !stale) {
         restore(
             letter,
             pending.containsKey(letter.id) ? Math.min(now, pending.get(letter.id).due) : now);

@@ -5,6 +5,7 @@ import io.github.delayqueue.internal.base.Chunks;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.RetryRule;
 import io.github.delayqueue.internal.store.Entry;
+import io.github.delayqueue.internal.store.NextRun;
 import io.github.delayqueue.internal.store.Outcome;
 import io.github.delayqueue.internal.store.Settled;
 import io.github.delayqueue.internal.store.Settlement;
@@ -15,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +36,7 @@ public final class Claim {
   /** The entries that Redis has confirmed to be out of this lease. */
   private final Set<Entry> settled = ConcurrentHashMap.newKeySet();
 
-  /** Whether a call may have treated some ids apart from the others, which ack.lua cannot see. */
+  /** Whether some ids are extra runs or may have been treated apart, which ack.lua cannot see. */
   private volatile boolean touchedById;
 
   private volatile boolean extendedById;
@@ -48,6 +48,11 @@ public final class Claim {
     this.retry = retry;
     this.offsetMillis = offsetMillis;
     batch = found.batch();
+    for (Entry entry : batch) {
+      if (entry.isExtraRun()) {
+        touchedById = true;
+      }
+    }
   }
 
   public List<Entry> batch() {
@@ -132,7 +137,7 @@ public final class Claim {
   }
 
   /** Stores how a series goes on if this attempt's lease expires. Returns whether it is held. */
-  public boolean prepareLastRun(Entry entry, OptionalLong next, Patience patience) {
+  public boolean prepareLastRun(Entry entry, NextRun next, Patience patience) {
     Outcome outcome = Outcome.of(Outcome.Action.PREPARE_LAST_RUN, null).withNext(next);
     Settlement plan =
         new Settlement(

@@ -77,13 +77,15 @@ public final class DeadLetterOffice {
     try (HeldLock held =
         action == ZSetStore.LetterAction.REDRIVE ? HeldLock.take(lock.ofShard(shard)) : null) {
       long letters = 0;
+      byte[] last = {};
       for (int done = 0; done < Math.max(1, ids.size()); ) {
         lifetime.checkOpen();
         if (held != null) {
           held.keepAlive();
         }
         List<byte[]> next = ids.subList(done, Math.min(ids.size(), done + IDS_PER_SCRIPT));
-        ZSetStore.Taken taken = shards.get(shard).takeDead(action, offsetMillis, next);
+        ZSetStore.Taken taken = shards.get(shard).takeDead(action, offsetMillis, last, next);
+        last = taken.last();
         letters += taken.letters();
         done += taken.idsDone();
       }

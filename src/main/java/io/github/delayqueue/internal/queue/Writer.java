@@ -103,6 +103,11 @@ public final class Writer {
     return shards.storeOf(id).reschedule(id, time);
   }
 
+  public boolean runNow(byte[] id, long offsetMillis) {
+    awaitAccepted(List.of(id));
+    return shards.storeOf(id).runNow(id, offsetMillis);
+  }
+
   /** Before a read: sends the adds of these ids that a merge window holds, and waits for them. */
   public void sendWaiting(List<byte[]> ids) {
     if (settings.mergeWindowMillis > 0) {

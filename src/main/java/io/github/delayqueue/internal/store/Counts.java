@@ -3,12 +3,15 @@ package io.github.delayqueue.internal.store;
 /**
  * The counts of one shard, or of several together.
  *
+ * @param waiting the attempts and extra runs that wait apart, which are neither pending nor in
+ *     flight
  * @param heldMillis the age of the oldest id in flight
  */
 public record Counts(
     long pending,
     long due,
     long inFlight,
+    long waiting,
     long dead,
     long overdueMillis,
     long heldMillis,
@@ -19,6 +22,7 @@ public record Counts(
         reply.number("pending"),
         reply.number("due"),
         reply.number("inFlight"),
+        reply.number("waiting"),
         reply.number("dead"),
         reply.number("overdue"),
         reply.number("held"),
@@ -31,6 +35,7 @@ public record Counts(
         pending + shard.pending,
         due + shard.due,
         inFlight + shard.inFlight,
+        waiting + shard.waiting,
         dead + shard.dead,
         Math.max(overdueMillis, shard.overdueMillis),
         Math.max(heldMillis, shard.heldMillis),

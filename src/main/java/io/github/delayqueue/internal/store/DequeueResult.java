@@ -57,6 +57,7 @@ public record DequeueResult(
     Table versions = reply.table("versions");
     Table firstDues = reply.table("firstDues");
     Table failedAts = reply.table("failedAts");
+    Table extras = reply.table("extras");
     List<Entry> batch = new ArrayList<>(rows.size() / 2);
     long firstDue = rows.score(1);
     for (int i = 0; i < rows.size() / 2; i++) {
@@ -70,7 +71,8 @@ public record DequeueResult(
               firstDues.has(i) ? firstDues.score(i) : due,
               attempts.has(i) ? (int) attempts.number(i) : 1,
               token,
-              failedAts.has(i) ? failedAts.score(i) : 0));
+              failedAts.has(i) ? failedAts.score(i) : 0,
+              extras.has(i)));
     }
     return batch;
   }

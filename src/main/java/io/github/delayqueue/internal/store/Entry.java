@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param token 0 if the id was only looked at
  * @param failedAt when it last failed, on the scale of tokens; 0 if it has not, or was only looked
  *     at
+ * @param isExtraRun whether it was handed out as an extra run of a series
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
 public record Entry(
@@ -23,7 +24,8 @@ public record Entry(
     long firstDueMillis,
     int attempt,
     long token,
-    long failedAt) {
+    long failedAt,
+    boolean isExtraRun) {
 
   Entry(
       byte[] rawId,
@@ -33,7 +35,8 @@ public record Entry(
       long firstDueMillis,
       int attempt,
       long token,
-      long failedAt) {
+      long failedAt,
+      boolean isExtraRun) {
     this(
         rawId,
         new String(rawId, UTF_8),
@@ -43,7 +46,8 @@ public record Entry(
         firstDueMillis,
         attempt,
         token,
-        failedAt);
+        failedAt,
+        isExtraRun);
   }
 
   /** Reads what entry.lua makes. */
@@ -57,6 +61,7 @@ public record Entry(
         fields.has("firstDue") ? fields.score("firstDue") : due,
         (int) fields.number("attempt"),
         0,
-        0);
+        0,
+        false);
   }
 }

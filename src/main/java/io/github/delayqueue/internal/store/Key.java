@@ -18,6 +18,7 @@ public enum Key {
   CLAIMS,
   VERSIONS,
   FORGETTING,
+  STOPPED,
   /**
    * Never exists. While a slot migrates, Redis starts a script only if all of its keys exist, and
    * fails it halfway if it uses a key that it has emptied. With this key it waits for the end.

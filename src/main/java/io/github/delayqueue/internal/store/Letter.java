@@ -18,7 +18,8 @@ public record Letter(Entry lastAttempt, String error) {
             diedAt,
             (int) fields.number("attempts"),
             0,
-            0),
+            0,
+            false),
         fields.text("reason"));
   }
 }

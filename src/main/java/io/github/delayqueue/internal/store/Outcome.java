@@ -1,16 +1,14 @@
 package io.github.delayqueue.internal.store;
 
 import java.util.Objects;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What to do with one id of a lease.
  *
  * @param error why the attempt failed, or null if it did not
- * @param next the due time of a recurring id's next run
  */
-public record Outcome(Action action, long delayMillis, @Nullable String error, OptionalLong next) {
+public record Outcome(Action action, long delayMillis, @Nullable String error, NextRun next) {
   public static final Outcome ACK = of(Action.ACK, null);
   public static final Outcome RELEASE = of(Action.RELEASE, null);
   public static final Outcome UNCHANGED = of(Action.LEAVE, null);
@@ -32,15 +30,15 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, O
   }
 
   public static Outcome of(Action action, @Nullable String error) {
-    return new Outcome(action, 0, error, OptionalLong.empty());
+    return new Outcome(action, 0, error, NextRun.NOT_RECURRING);
   }
 
   public static Outcome after(Action action, long delayMillis, @Nullable String error) {
-    return new Outcome(action, delayMillis, error, OptionalLong.empty());
+    return new Outcome(action, delayMillis, error, NextRun.NOT_RECURRING);
   }
 
-  public Outcome withNext(OptionalLong due) {
-    return new Outcome(action, delayMillis, error, due);
+  public Outcome withNext(NextRun run) {
+    return new Outcome(action, delayMillis, error, run);
   }
 
   /** At least the bytes that it adds to a script. */
@@ -50,9 +48,9 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, O
 
   /** Returns the action's character, and adds its arguments. */
   char encode(Args args) {
-    String nextRun = next.isPresent() ? Long.toString(next.getAsLong()) : "-";
+    String nextRun = next.text();
     return switch (action) {
-      case ACK -> next.isPresent() ? with('n', args, nextRun) : 'a';
+      case ACK -> next.hasTime() ? with('n', args, nextRun) : 'a';
       case RETRY -> with('r', args, Long.toString(delayMillis));
       case FREE_RETRY -> with('f', args, Long.toString(delayMillis));
       case FREE_PROBE -> 'p';

@@ -19,7 +19,8 @@ public enum Script implements ScriptText.Owner {
   POLL(Shared.DEQUEUE_KEYS + " LARGE", Shared.POLL_STEPS + Shared.PENDING_STEPS, "dequeue"),
   DEQUEUE_WAITING(
       Shared.DEQUEUE_KEYS,
-      Shared.CLAIM_STEPS + " dequeue/take hint schedule unpark lease drop_waiting byte_order"),
+      Shared.CLAIM_STEPS
+          + " dequeue/take hint schedule unpark lease drop_waiting byte_order tally restore"),
   ACK(
       "PENDING META FLIGHT LEASES NOTES CLAIMS VERSIONS FORGETTING RECEIPT ABSENT",
       "stamp receipt clock hint score schedule unpark claim health version"),
@@ -28,13 +29,18 @@ public enum Script implements ScriptText.Owner {
   RENEW("META LEASES", "stamp when_full clock"),
   EXTEND("META FLIGHT LEASES", "stamp when_full clock flight lease"),
   REMOVE(
-      "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING RECEIPT ABSENT",
-      "stamp receipt when_full tally budget flight lease"),
+      "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING STOPPED RECEIPT ABSENT",
+      "stamp receipt when_full tally budget flight lease note"),
   RESCHEDULE(
       "PENDING META MARKS FLIGHT NOTES WAITING RECEIPT",
-      "stamp receipt when_full clock due_time hint mark flight lease note"),
-  CLEAR("PENDING META PAYLOADS MARKS NOTES WAITING RECEIPT", "stamp receipt when_full"),
-  MAKE_DUE("PENDING META MARKS RECEIPT", "stamp receipt when_full clock hint score mark"),
+      "stamp receipt when_full clock due_time hint score mark flight lease note schedule wait move"),
+  RUN_NOW(
+      "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING RECEIPT",
+      "stamp receipt when_full clock hint score mark flight lease note token schedule wait move"),
+  CLEAR("PENDING META PAYLOADS MARKS NOTES WAITING STOPPED RECEIPT", "stamp receipt when_full"),
+  MAKE_DUE(
+      "PENDING META MARKS FLIGHT NOTES RECEIPT",
+      "stamp receipt when_full clock hint score mark note"),
   END_WAITING(
       "PENDING META FLIGHT LEASES WAITING RECEIPT ABSENT",
       "stamp receipt when_full clock hint score schedule unpark lease drop_waiting"),
@@ -49,10 +55,10 @@ public enum Script implements ScriptText.Owner {
   LIST_DEAD("META DEAD LETTERS", "stamp letter"),
   TAKE_DEAD(
       "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING VERSIONS LARGE DEAD LETTERS DEATHS"
-          + " RECEIPT ABSENT",
+          + " STOPPED RECEIPT ABSENT",
       "stamp receipt when_full clock tally hint score mark flight letter lease note version token"
-          + " size schedule restore wait redrive"),
-  TRIM_DEAD("META DEAD LETTERS DEATHS ABSENT", "stamp when_full clock letter"),
+          + " size schedule restore wait stop redrive"),
+  TRIM_DEAD("META DEAD LETTERS DEATHS STOPPED ABSENT", "stamp when_full clock letter stop"),
   FREE_RECEIPT("META RECEIPT", "receipt when_full"),
   DELETE("RECEIPT", "receipt"),
   LOCK_ACQUIRE("LOCK HOLDER RECEIPT", "receipt clock lock/value"),
@@ -74,10 +80,10 @@ public enum Script implements ScriptText.Owner {
             + " dequeue/payloads";
     static final String END_ATTEMPT_KEYS =
         "PENDING META PAYLOADS MARKS FLIGHT LEASES NOTES WAITING CLAIMS DEAD LETTERS DEATHS"
-            + " RECEIPT ABSENT";
+            + " STOPPED RECEIPT ABSENT";
     static final String END_ATTEMPT_STEPS =
         "stamp receipt when_full clock tally hint budget score mark flight letter lease note claim"
-            + " health token schedule unpark restore wait end_attempt";
+            + " health token schedule unpark restore wait stop end_attempt";
   }
 
   private final ScriptText text;

@@ -37,8 +37,13 @@ public final class ZSetStore {
     PURGE
   }
 
-  /** How much of {@link #takeDead} is done. */
-  public record Taken(int letters, int idsDone) {}
+  /**
+   * How much of {@link #takeDead} is done.
+   *
+   * @param last the name of the letter after which the next step begins, or empty
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the array.
+  public record Taken(int letters, int idsDone, byte[] last) {}
 
   /** Part of a page of dead letters, and how many the shard has in all. */
   public record Letters(long total, List<Letter> page) {}
@@ -205,6 +210,11 @@ public final class ZSetStore {
     return run(Script.RESCHEDULE, args -> args.add(id).add(time)).has("moved");
   }
 
+  public boolean runNow(byte[] id, long offsetMillis) {
+    return run(Script.RUN_NOW, args -> args.add(id).add(offsetMillis).add(settings.lingerMillis))
+        .has("runs");
+  }
+
   public long clear() {
     Table reply = run(Script.CLEAR, args -> {});
     if (reply.has("waiting")) {
@@ -310,13 +320,19 @@ public final class ZSetStore {
   }
 
   /** With no ids, takes any letters, and counts one id as done when none is left. */
-  public Taken takeDead(LetterAction action, long offsetMillis, List<byte[]> ids) {
+  public Taken takeDead(LetterAction action, long offsetMillis, byte[] last, List<byte[]> ids) {
     String name = action.name().toLowerCase(Locale.ROOT);
     Table reply =
         run(
             Script.TAKE_DEAD,
-            args -> args.add(name).add(offsetMillis).add(settings.rememberMillis > 0).addAll(ids));
-    return new Taken((int) reply.number("taken"), (int) reply.number("idsDone"));
+            args ->
+                args.add(name)
+                    .add(offsetMillis)
+                    .add(settings.rememberMillis > 0)
+                    .add(last)
+                    .addAll(ids));
+    return new Taken(
+        (int) reply.number("taken"), (int) reply.number("idsDone"), reply.bytes("last"));
   }
 
   private Table read(Script script, Consumer<Args> args) {

@@ -65,11 +65,13 @@ public final class Flush {
   private boolean handleUntilEmpty(Work work, LeaseKeeper keeper) throws InterruptedException {
     for (boolean firstRound = true; ; firstRound = false) {
       Counts counts = inspector.stats(offsetMillis);
-      if (counts.pending() + counts.inFlight() == 0) {
+      if (counts.pending() + counts.inFlight() + counts.waiting() == 0) {
         return true;
       } else if (!firstRound && deadline.passed()) {
         return false;
-      } else if (counts.due() < counts.pending() && nextPass.passed() && !makeDue()) {
+      } else if (counts.due() < counts.pending() + counts.waiting()
+          && nextPass.passed()
+          && !makeDue()) {
         return false;
       }
       backoffs = ZSetStore.Backoffs.KEEP;

@@ -8,11 +8,11 @@ import io.github.delayqueue.internal.base.RetryRule;
 import io.github.delayqueue.internal.queue.Backoff;
 import io.github.delayqueue.internal.queue.Claim;
 import io.github.delayqueue.internal.store.Entry;
+import io.github.delayqueue.internal.store.NextRun;
 import io.github.delayqueue.internal.store.Outcome;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
@@ -35,7 +35,7 @@ final class HandlerCall {
   private final RetryRule retry;
 
   /** For ids on their last attempt, the next run as Redis has it. */
-  private final Map<Entry, OptionalLong> storedNext = new ConcurrentHashMap<>();
+  private final Map<Entry, NextRun> storedNext = new ConcurrentHashMap<>();
 
   HandlerCall(Work work, RetryRule retry, Claim claim, List<Entry> entries, Purpose purpose) {
     this.work = work;
@@ -93,7 +93,7 @@ final class HandlerCall {
   private boolean prepareLastRuns(Patience patience) {
     for (Entry entry : entries) {
       if (retry.isLast(entry.attempt())) {
-        OptionalLong next = nextOf(entry);
+        NextRun next = nextOf(entry);
         try {
           if (!claim.prepareLastRun(entry, next, patience)) {
             return false;
@@ -111,7 +111,7 @@ final class HandlerCall {
     Map<Entry, Outcome> outcomes = new HashMap<>();
     for (Entry entry : entries) {
       Outcome outcome = backoff.failed(entry, failure);
-      outcomes.put(entry, outcome.withNext(storedNext.getOrDefault(entry, OptionalLong.empty())));
+      outcomes.put(entry, outcome.withNext(knownNext(entry)));
     }
     return new Ending(outcomes, failure, kind);
   }
@@ -127,7 +127,7 @@ final class HandlerCall {
       Outcome outcome = error == null ? Outcome.ACK : backoff.failed(entry, error);
       allAreSnoozed &= error instanceof SnoozeException;
       failure = outcome.error() == null ? failure : thrown;
-      OptionalLong next = storedNext.getOrDefault(entry, OptionalLong.empty());
+      NextRun next = knownNext(entry);
       try {
         boolean needsNext =
             error == null
@@ -142,7 +142,16 @@ final class HandlerCall {
     return new Ending(outcomes, failure, allAreSnoozed ? Ending.Kind.NOTHING : Ending.Kind.SUCCESS);
   }
 
-  private OptionalLong nextOf(Entry entry) {
-    return work.next() == null ? OptionalLong.empty() : work.next().apply(entry);
+  private NextRun knownNext(Entry entry) {
+    return work.next() == null
+        ? NextRun.NOT_RECURRING
+        : storedNext.getOrDefault(entry, NextRun.UNKNOWN);
+  }
+
+  private NextRun nextOf(Entry entry) {
+    if (work.next() == null) {
+      return NextRun.NOT_RECURRING;
+    }
+    return entry.isExtraRun() ? NextRun.NONE : NextRun.of(work.next().apply(entry));
   }
 }

@@ -2,6 +2,6 @@
 -- Reply  cleared: how many were pending; waiting: whether end_waiting.lua has work
 
 local pending = call('ZCARD', PENDING)
-call('UNLINK', PENDING, PAYLOADS, MARKS, NOTES)
+call('UNLINK', PENDING, PAYLOADS, MARKS, NOTES, STOPPED)
 call('HSET', META, 'payloads', '0', 'marks', '0', 'cleared', call('HGET', META, 'token') or '0')
 return recordedReply({ cleared = pending, waiting = call('EXISTS', WAITING) == 1 })

@@ -7,7 +7,7 @@
 --          alone    the next id needs a worker that is idle
 --          wait     with the micros until another look is worthwhile
 --          batch    with its token, the time in ms, rows, payloads, attempts, versions, firstDues,
---                   failedAts, and whether it must run alone
+--                   failedAts, extras, and whether it must run alone
 
 local stopped = mode ~= 'peek' and replyIfStopped()
 if stopped then

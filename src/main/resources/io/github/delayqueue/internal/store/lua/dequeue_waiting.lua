@@ -1,5 +1,5 @@
--- Hands out due attempts that wait apart from their follow-ups. Its arguments and its reply are those of
--- dequeue.lua.
+-- Hands out due attempts that wait apart from their follow-ups, and extra runs. Its arguments and its reply
+-- are those of dequeue.lua.
 
 local stopped = mode ~= 'peek' and replyIfStopped()
 if stopped then
@@ -12,7 +12,7 @@ if probePlace then
 end
 local leases = isWaiting and call('ZRANGE', WAITING, '-inf', digits(time - offset), 'BYSCORE', 'LIMIT', skip, batchSize) or {}
 
-local found, bytes = {}, 0
+local found, bytes, hasMerged = {}, 0, false
 for _, lease in ipairs(leases) do
   local token, id = splitLease(lease)
   bytes = bytes + call('HSTRLEN', FLIGHT, id)
@@ -21,18 +21,24 @@ for _, lease in ipairs(leases) do
   end
   local value = call('HGET', FLIGHT, id)
   local held = value and readFlight(value)
+  local pendingDue = held and held.isExtra and dueOf(call('ZSCORE', PENDING, id) or math.huge)
   if not held or held.token ~= token then
     -- The first release has merged it with its follow-up.
     call('ZREM', WAITING, lease)
   elseif held.onFailure == REMOVED then
     dropWaiting(lease)
+  elseif pendingDue and pendingDue <= time - offset then
+    dropWaiting(lease)
+    mergeExtraRun(id, held, pendingDue)
+    hasMerged = true
   else
-    held.id, held.due = id, call('ZSCORE', WAITING, lease) + 0
+    held.id, held.markedDue, held.due = id, held.due, call('ZSCORE', WAITING, lease) + 0
     found[#found + 1] = held
   end
 end
 hintScheduled()
-if #found == 0 then
+-- An entry that has merged may be due before those that were found.
+if #found == 0 or hasMerged then
   return reply({ status = 'again' })
 end
 
@@ -40,10 +46,11 @@ end
 table.sort(found, function(a, b)
   return a.due < b.due or a.due == b.due and precedes(a.id, b.id)
 end)
-local batch = { count = #found, ids = {}, rows = {}, attempts = {}, versions = {}, payloads = {} }
+local batch = { count = #found, ids = {}, rows = {}, attempts = {}, versions = {}, payloads = {}, extras = {}, noteNames = {} }
 for i, held in ipairs(found) do
   batch.ids[i], batch.rows[2 * i - 1], batch.rows[2 * i] = held.id, held.id, digits(held.due)
   batch.attempts[i], batch.versions[i], batch.payloads[i] = held.attempt + 1, held.version, held.payload
+  batch.extras[i], batch.noteNames[i] = held.isExtra, noteName(held.id, held)
 end
 
 local rateWait = rate > 0 and mode ~= 'peek' and limitByRate(batch)
@@ -60,6 +67,12 @@ return handOut(batch, call('HLEN', FLIGHT), function()
     local lease = ownLease(found[i].token, found[i].id)
     call('ZREM', WAITING, lease)
     call('ZREM', LEASES, lease)
+    -- If its wait was cut short, the mark of its series follows it to the new due time.
+    local note = found[i].due ~= found[i].markedDue and readNote(batch.noteNames[i])
+    if note and belongsToSeries(note, found[i].markedDue) then
+      note.series = digits(found[i].due)
+      writeNote(batch.noteNames[i], note)
+    end
   end
   if mode == 'poll' then
     call('HDEL', FLIGHT, unpack(batch.ids))

@@ -14,7 +14,7 @@ for i, payload in ipairs(payloads) do
   local held = value and readFlight(value)
   if held and held.onFailure ~= REMOVED and (held.payload or not scores[i]) then
     local waits = call('ZSCORE', WAITING, ownLease(held.token, id))
-    entries[i] = entryOf(id, waits or held.due, held.attempt + (waits and 1 or 0), held.version, held.payload)
+    entries[i] = entryOf(noteName(id, held), waits or held.due, held.attempt + (waits and 1 or 0), held.version, held.payload)
   else
     entries[i] = scores[i] and pendingEntry(id, scores[i], marks[i], payload)
   end

@@ -9,7 +9,7 @@ local due, keepsBackoffs, skipped = digits(now() - ARGV[5]), ARGV[6] ~= 'all', A
 local first = call('ZCOUNT', PENDING, '-inf', due) + skipped
 local rows = call('ZRANGE', PENDING, first, first + STEP - 1, 'WITHSCORES')
 
-local members = {}
+local members, hasNotes = {}, call('EXISTS', NOTES) == 1
 for i = 1, #rows, 2 do
   local _, parked = dueOf(rows[i + 1])
   if parked or keepsBackoffs and markCount > 0 and readMark(call('HGET', MARKS, rows[i])) ~= '' then
@@ -17,6 +17,9 @@ for i = 1, #rows, 2 do
   else
     members[#members + 1] = due
     members[#members + 1] = rows[i]
+    if hasNotes then
+      noteMove(rows[i], rows[i + 1], due)
+    end
   end
 end
 if #members > 0 then

@@ -12,6 +12,9 @@ if call('HLEN', FLIGHT) > 0 then
     if held and held.onFailure ~= REMOVED and not call('ZSCORE', PENDING, id) then
       onlyInFlight = onlyInFlight + 1
     end
+    if held and held.isExtra then
+      call('HDEL', NOTES, noteName(id, held))
+    end
     local lease = held and ownLease(held.token, id)
     if held and call('ZREM', WAITING, lease) == 1 then
       call('ZREM', LEASES, lease)
@@ -31,4 +34,5 @@ if markCount > 0 then
   tallied('HDEL', MARKS, unpack(ARGV, 5, last))
 end
 call('HDEL', NOTES, unpack(ARGV, 5, last))
+call('HDEL', STOPPED, unpack(ARGV, 5, last))
 return recordedReply({ done = last - 4, removed = pending + onlyInFlight, held = holders })

@@ -1,23 +1,19 @@
--- Moves a pending id. Its payload, attempts and version stay; a longest wait starts afresh.
+-- Moves a pending id.
 -- ARGV[5]  the id
 -- ARGV[6]  the time, as due_time.lua reads it
 -- Reply    moved: whether the id was pending
 
 local id = ARGV[5]
-if not call('ZSCORE', PENDING, id) then
+local score = call('ZSCORE', PENDING, id)
+if not score then
   return reply({ moved = false })
 end
-local attempts, version, latest = readMark(call('HGET', MARKS, id))
-if latest ~= '' then
-  call('HSET', MARKS, id, formatMark(attempts, version, ''))
-end
 local due = timeOf(ARGV[6])
-call('ZADD', PENDING, due, id)
-noteFollowUp(id, CHOSEN, due)
+move(id, dueOf(score), due)
 -- An attempt that waits apart from this entry runs before it, and so must not be due later.
 local value = call('EXISTS', WAITING) == 1 and call('HGET', FLIGHT, id)
 if value then
-  call('ZADD', WAITING, 'XX', 'LT', due, ownLease(readFlight(value).token, id))
+  endWait(id, readFlight(value), due)
 end
-sendHint(due, 1)
+hintScheduled()
 return recordedReply({ moved = true })

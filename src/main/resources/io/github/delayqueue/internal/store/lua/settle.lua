@@ -10,7 +10,7 @@
 --            f  retry, and use no attempt: the delay in ms
 --            p  the same for a probe, which keeps its due time and its place in a batch
 --            z  snooze: the delay in ms
---            d  die: the error, and the next due time or '-'
+--            d  die: the error, and the next run as end_attempt.lua reads it
 --            l  release
 --            s  stay in flight, and die if the lease expires: the next due time or '-'
 --            -  leave as it is
@@ -21,25 +21,26 @@ local results, acked, ackedVersions, lastRetryAt = {}, {}, {}, 0
 
 -- Returns the result, and whether the id stays in FLIGHT.
 local function apply(action, id, held, batchSize, first, second)
+  local name = noteName(id, held)
   if action == 'a' or action == 'n' then
     acked[#acked + 1], ackedVersions[#acked + 1] = id, held.version
     if action == 'n' and held.onFailure ~= REMOVED then
       recur(id, held, first)
     else
-      call('HDEL', NOTES, id)
+      call('HDEL', NOTES, name)
     end
     return 'a'
   elseif action == 'd' and held.onFailure ~= REMOVED then
     die(id, held, first, second)
     return action
   end
-  local note = readNote(id)
+  local note = readNote(name)
   if action == 's' then
     note.token, note.next = held.token, first
-    writeNote(id, note)
+    writeNote(name, note)
     return action, true
   elseif held.onFailure == REMOVED then
-    call('HDEL', NOTES, id)
+    call('HDEL', NOTES, name)
     return 'x'
   elseif action == 'l' then
     return action, comeBack(id, held, held.due, held.attempt - 1, note)

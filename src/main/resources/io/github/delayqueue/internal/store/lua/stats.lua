@@ -1,7 +1,7 @@
 -- Counts, with no scan.
 -- ARGV[5]  the offset in ms
--- Reply    pending, due, inFlight, dead, paused and lastError. Also, in ms before now: overdue, when the
---          oldest due id fell due; held, when the oldest id in flight was claimed; and failingSince,
+-- Reply    pending, due, inFlight, waiting, dead, paused and lastError. Also, in ms before now: overdue, when
+--          the oldest due id fell due; held, when the oldest id in flight was claimed; and failingSince,
 --          failed, acked and lastErrorAt, each only if there was such a time
 
 local cutoff = now() - ARGV[5]
@@ -41,6 +41,7 @@ return reply({
   pending = call('ZCARD', PENDING),
   due = call('ZCOUNT', PENDING, '-inf', cutoff) + call('ZCOUNT', PENDING, FIRST_PARKED, cutoff * PARK),
   inFlight = inFlight,
+  waiting = call('HLEN', FLIGHT) - inFlight,
   dead = call('ZCARD', DEAD),
   overdue = math.floor(math.min(2 ^ 53, cutoff - oldest)),
   held = age(math.floor(oldestToken / 1000)),

@@ -31,6 +31,7 @@ local tooMany = ARGV[5] ~= '0' and letters - ARGV[5] or 0
 local tooOld = ARGV[6] ~= '0' and call('ZCOUNT', DEATHS, '-inf', digits(now() - ARGV[6])) or 0
 local count = math.min(STEP, math.max(tooMany, tooOld))
 for _, name in ipairs(count > 0 and call('ZRANGE', DEATHS, '0', count - 1) or {}) do
+  dropStop(name)
   dropLetter(name)
 end
 return reply({ rank = 0, more = count == STEP or call('ZCARD', DEAD) ~= call('ZCARD', DEATHS) })

@@ -13,7 +13,7 @@ end
 -- the largest batch for it, and whether its last lease expired.
 local function readNotes(batch)
   local firstDues, failedAts, mostInBatch, expired = {}, {}, {}, {}
-  for i, value in ipairs(call('HMGET', NOTES, unpack(batch.ids, 1, batch.count))) do
+  for i, value in ipairs(call('HMGET', NOTES, unpack(batch.noteNames or batch.ids, 1, batch.count))) do
     local note, attempt = parseNote(value), batch.attempts[i]
     local isTried = wasTried(note, attempt)
     firstDues[i] = isTried and note.firstDue ~= '' and note.firstDue

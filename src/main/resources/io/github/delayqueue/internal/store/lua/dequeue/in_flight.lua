@@ -14,13 +14,14 @@ local function flightFields(batch, token)
     end
     return fields
   end
-  local attempt = 1
+  local attempt, extras = 1, batch.extras
   for i = 1, batch.count do
     if attempts and attempts[i] ~= attempt then
       attempt = attempts[i]
       attemptText, onFailure = digits(attempt), attempt >= lastAttempt and DIES or COMES_BACK
     end
-    fields[2 * i] = formatFlight(token, rows[2 * i] or rows[2], attemptText, onFailure, versions and versions[i] or '', payloads and payloads[i])
+    local due = extras and extras[i] and rows[2 * i] .. EXTRA_MARK or rows[2 * i] or rows[2]
+    fields[2 * i] = formatFlight(token, due, attemptText, onFailure, versions and versions[i] or '', payloads and payloads[i])
   end
   return fields
 end

@@ -38,14 +38,21 @@ local function findFollowUps(ids)
 end
 
 -- Follow-ups leave the head, so that the batch is one range of the set and nobody sees them twice.
--- Returns the batch that is left of the candidates.
+-- Returns the batch that is left of the candidates, or an empty one if dequeue_waiting.lua must merge first.
 local function parkFollowUps(candidates)
   local followUps, parked, rows, ids = findFollowUps(candidates.ids), {}, {}, {}
+  local anyWaits, mustMerge = call('EXISTS', WAITING) == 1, false
   for i, id in ipairs(candidates.ids) do
     local due = candidates.rows[2 * i] or candidates.rows[2]
     if followUps[i] then
       parked[#parked + 1] = math.max(1, due) * PARK
       parked[#parked + 1] = id
+      -- The backoff of an extra run holds no entry back.
+      local extra = anyWaits and parseNote(call('HGET', NOTES, id .. EXTRA_NOTE)).token .. ' ' .. id
+      if extra and call('ZSCORE', WAITING, extra) then
+        call('ZADD', WAITING, 'LT', due, extra)
+        mustMerge = true
+      end
     elseif #ids < batchSize then
       ids[#ids + 1] = id
       rows[#rows + 1] = id
@@ -53,5 +60,5 @@ local function parkFollowUps(candidates)
     end
   end
   call('ZADD', PENDING, unpack(parked))
-  return { count = #ids, rows = rows, ids = ids, firstRank = 0 }
+  return { count = mustMerge and 0 or #ids, rows = rows, ids = ids, firstRank = 0 }
 end

@@ -17,7 +17,7 @@ local function handOut(batch, inFlight, removeFromSource)
     status = 'batch', token = '0', time = time, alone = batch.runsAlone, rows = cut(batch.rows, 2 * count),
     payloads = cut(batch.payloads, count), attempts = cut(batch.attempts, count),
     versions = cut(batch.versions, count), firstDues = cut(batch.firstDues, count),
-    failedAts = cut(batch.failedAts, count),
+    failedAts = cut(batch.failedAts, count), extras = batch.extras,
   }
   if mode == 'peek' then
     return reply(fields)
@@ -34,7 +34,7 @@ local function handOut(batch, inFlight, removeFromSource)
     remember(batch.ids, batch.versions, count, rememberFor)
   end
   if mode == 'poll' and #batch.ids > 0 and call('EXISTS', NOTES) == 1 then
-    call('HDEL', NOTES, unpack(batch.ids))
+    call('HDEL', NOTES, unpack(batch.noteNames or batch.ids, 1, count))
   end
   return recordedReply(fields)
 end

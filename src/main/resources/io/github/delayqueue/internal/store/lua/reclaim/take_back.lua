@@ -11,13 +11,13 @@ local function takeBack(id, held, batchSize)
     call('ZADD', LEASES, digits(now() + 60000), lease)
     return
   end
-  local note, waits = readNote(id), false
+  local note, waits = readNote(noteName(id, held)), false
   local next = note.token == held.token and note.next
   if held.onFailure == REMOVED then
     call('ZREM', WAITING, lease)
-    call('HDEL', NOTES, id)
+    call('HDEL', NOTES, noteName(id, held))
   elseif held.onFailure == DIES or next then
-    die(id, held, EXPIRED, next)
+    die(id, held, EXPIRED, next or '')
     died[#died + 1] = id
   else
     note = noteAfterTry(id, held, held.attempt)

@@ -1,6 +1,6 @@
--- An id as the reply of a look-up shows it.
-local function entryOf(id, due, attempt, version, payload, isNew)
-  local note = not isNew and readNote(id)
+-- An id as the reply of a look-up shows it. The `name` is its field of NOTES.
+local function entryOf(name, due, attempt, version, payload, isNew)
+  local note = not isNew and readNote(name)
   local firstDue = note and wasTried(note, attempt) and note.firstDue or ''
   return {
     due = string.format('%.17g', due), attempt = attempt, version = version, payload = payload,

@@ -1,5 +1,8 @@
 -- The format of a value of FLIGHT: "token due attempt onFailure version " and, if there is one,
--- "+payload".
+-- "+payload". The due time of an extra run ends in '.0', so the mark lasts exactly as long as the token, and
+-- every release reads the same number.
+
+local EXTRA_MARK = '.0'
 
 -- What happens to the id if its attempt fails.
 local COMES_BACK, DIES, REMOVED = 'r', 'd', 'x'
@@ -14,6 +17,7 @@ local function readFlight(value)
     due = tonumber(due),
     attempt = tonumber(attempt),
     onFailure = tonumber(token) <= lastClearedToken and REMOVED or onFailure,
+    isExtra = string.sub(due, -2) == EXTRA_MARK,
     version = version,
     payload = #value >= rest and string.sub(value, rest + 1),
   }

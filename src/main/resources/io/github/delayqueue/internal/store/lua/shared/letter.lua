@@ -1,5 +1,6 @@
 -- The format of a dead letter. Its name, in DEAD and in LETTERS, is the id, the byte 255 and the token.
--- Its value is "diedAt attempts version length error" and, if there is one, "+payload".
+-- Its value is "diedAt attempts version length error" and, if there is one, "+payload". The letter of a
+-- series has a zero before diedAt, so the mark goes with the letter whichever release deletes it.
 
 -- No UTF-8 text holds the byte 255, so one id's letters are a range. Returns its upper and lower bound.
 local function lettersOf(id)
@@ -12,8 +13,8 @@ end
 
 local function writeLetter(id, held, reason, diedAt)
   local name = letterName(id, held.token)
-  call('HSET', LETTERS, name, digits(diedAt) .. ' ' .. held.attempt .. ' ' .. held.version .. ' '
-    .. #reason .. ' ' .. reason .. (held.payload and '+' .. held.payload or ''))
+  call('HSET', LETTERS, name, (held.isOfSeries and '0' or '') .. digits(diedAt) .. ' ' .. held.attempt .. ' '
+    .. held.version .. ' ' .. #reason .. ' ' .. reason .. (held.payload and '+' .. held.payload or ''))
   call('ZADD', DEAD, '0', name)
   call('ZADD', DEATHS, digits(diedAt), name)
 end
@@ -32,6 +33,7 @@ local function readLetter(name)
   return {
     id = string.sub(name, 1, -18),
     diedAt = tonumber(diedAt),
+    isOfSeries = string.find(diedAt, '^0%d') ~= nil,
     attempts = tonumber(attempts),
     version = version,
     reason = string.sub(value or '', rest, rest + length - 1),

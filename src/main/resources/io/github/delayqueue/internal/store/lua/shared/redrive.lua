@@ -1,28 +1,45 @@
--- Makes the id of a dead letter due, unless something newer does its work. Returns the bytes that it read
--- from FLIGHT.
+-- Puts the id of a dead letter back. A letter that resumes its series has `resumesAt`, the first due time of
+-- its run. Returns the bytes that it read from FLIGHT, and whether the letter must stay.
 local function redrive(letter, offset, remembers)
-  local note = readNote(letter.id)
+  local id, due = letter.id, now() - offset
+  local score = call('ZSCORE', PENDING, id)
+  local pendingDue = dueOf(score or math.huge)
+  local isOfSeries = letter.isOfSeries or isNextRun(readNote(id), pendingDue)
+  local remembered = remembers and letter.version ~= '' and rememberedIn(call('HGET', VERSIONS, id))
   -- Every run of a series has the same version.
-  if remembers and letter.version ~= '' and note.rule ~= SERIES
-    and letter.version <= rememberedIn(call('HGET', VERSIONS, letter.id)) then
+  if remembered and (letter.version < remembered or letter.version == remembered and not isOfSeries) then
     return 0
   end
-  local value = call('HGET', FLIGHT, letter.id)
-  local held = value and readFlight(value)
-  -- An attempt that began after this death does the letter's work, with something newer.
-  if held and held.onFailure ~= REMOVED and (held.payload or not letter.payload)
-    and (held.version == '' or held.version >= letter.version) then
-    return #value
+
+  local value = call('HGET', FLIGHT, id)
+  local held, bytes = value and readFlight(value), value and #value or 0
+  local resumes = letter.resumesAt and not score and (not held or held.isExtra)
+  local isExtra = isOfSeries and not resumes
+  if held then
+    endWait(id, held, due)
+    -- An attempt that began after this death does the letter's work, with something newer.
+    if held.onFailure ~= REMOVED and (isExtra or not held.isExtra) and (held.payload or not letter.payload)
+      and (held.version == '' or held.version >= letter.version) then
+      return bytes
+    elseif isExtra then
+      return bytes, true
+    end
   end
-  local due, pendingDue = now() - offset, dueOf(call('ZSCORE', PENDING, letter.id) or math.huge)
-  if not held and pendingDue > due and note.rule == SERIES and note.due == digits(pendingDue) then
-    -- An extra run, which leaves the next one where it is.
-    startWaiting(letter.id, letter, due, 0, offset)
+
+  if resumes then
+    due = math.min(due, letter.resumesAt)
+    restore(id, letter, due)
+    noteNextRun(id, due)
+  elseif not isExtra then
+    noteMove(id, pendingDue, math.min(due, pendingDue))
+    restore(id, letter, math.min(due, pendingDue))
+  elseif pendingDue <= due then
+    mergeExtraRun(id, letter, pendingDue)
   else
-    restore(letter.id, letter, math.min(due, pendingDue))
+    startExtraRun(id, letter, due, offset)
   end
   if letter.payload then
-    recordSize(letter.id, #letter.payload)
+    recordSize(id, #letter.payload)
   end
-  return value and #value or 0
+  return bytes
 end

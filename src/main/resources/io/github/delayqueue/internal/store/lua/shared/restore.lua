@@ -18,3 +18,9 @@ local function restore(id, old, due, attempts, keepsLongestWait)
   end
   schedule(id, due)
 end
+
+-- An extra run joins the pending entry, which keeps its time, its attempts and its note.
+local function mergeExtraRun(id, extra, pendingDue)
+  restore(id, extra, pendingDue, nil, true)
+  call('HDEL', NOTES, id .. EXTRA_NOTE)
+end

@@ -1,10 +1,31 @@
 -- An attempt that must not merge with its follow-up waits in FLIGHT, with a new token that nobody
 -- holds. WAITING has its due time. Its lease ends soon after that, when the first release merges the two.
+-- An extra run always waits so. It is never in PENDING, where an add could join it unseen.
 
+-- Returns the token.
 local function startWaiting(id, old, due, attempts, offset)
-  local token = nextToken()
-  call('HSET', FLIGHT, id, formatFlight(token, digits(due), digits(attempts), COMES_BACK, old.version, old.payload))
+  local token, dueText = nextToken(), digits(due) .. (old.isExtra and EXTRA_MARK or '')
+  call('HSET', FLIGHT, id, formatFlight(token, dueText, digits(attempts), COMES_BACK, old.version, old.payload))
   call('ZADD', WAITING, digits(due), ownLease(token, id))
   call('ZADD', LEASES, digits(math.max(now(), due + offset) + 1000), ownLease(token, id))
   expectAt(due)
+  return token
+end
+
+-- Gives an id that is not in flight an extra run, with the payload and the version of `run`.
+local function startExtraRun(id, run, due, offset)
+  local note = parseNote(nil)
+  note.token = startWaiting(id, { isExtra = true, version = run.version, payload = run.payload }, due, 0, offset)
+  writeNote(id .. EXTRA_NOTE, note)
+end
+
+-- Makes an attempt due by `due` if it is waiting, and returns whether it is.
+local function endWait(id, held, due)
+  local lease = ownLease(held.token, id)
+  if held.onFailure == REMOVED or not call('ZSCORE', WAITING, lease) then
+    return false
+  end
+  call('ZADD', WAITING, 'LT', digits(due), lease)
+  expectAt(due)
+  return true
 end
