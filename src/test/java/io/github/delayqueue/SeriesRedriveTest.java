@@ -44,7 +44,7 @@ class SeriesRedriveTest extends SeriesCase {
     queue.deadLetters().redriveAll();
 
     claim(queue).release();
-    claim(queue).snooze(MINUTE);
+    claim(queue).retry(new SnoozeException(MINUTE));
     advance(MINUTE);
     claim(queue);
     advance(LEASE);
@@ -163,7 +163,7 @@ class SeriesRedriveTest extends SeriesCase {
     advance(LEASE);
     claim(queue).retry(new IOException());
     advance(HOUR);
-    claim(queue).snooze(HOUR);
+    claim(queue).retry(new SnoozeException(HOUR));
     queue.reschedule("a", MINUTE);
     queue.runNow("a");
     Lease withFollowUp = claim(queue);
