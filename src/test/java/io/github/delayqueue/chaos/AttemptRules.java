@@ -48,7 +48,9 @@ final class AttemptRules {
 
   private void checkProbe(Delivery delivery) {
     Call call = delivery.call();
-    if (call.holder() == Holder.RELEASED_WORKER || !timeline.isInOutage(call.token())) {
+    if (call.holder() == Holder.FIRST_RELEASE
+        || call.holder() == Holder.LAST_RELEASE
+        || !timeline.isInOutage(call.token())) {
       return;
     }
     if (sizes.get(call.lease()) > 1 || call.ending() == Ending.RETRIED) {
@@ -59,7 +61,7 @@ final class AttemptRules {
   }
 
   private boolean mayBeFailedProbe(Call call) {
-    return call.holder() != Holder.RELEASED_WORKER
+    return call.holder() != Holder.FIRST_RELEASE
         && call.ending() == Ending.FAILED
         && sizes.get(call.lease()) == 1;
   }

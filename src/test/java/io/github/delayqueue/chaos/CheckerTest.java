@@ -116,7 +116,7 @@ class CheckerTest {
 
   @Test
   void onlyACrashFailoverBetweenTwoClaimsExcusesForgettingTheFirst() {
-    deliver("a@1", 1000, 1, handled(1000, 2000));
+    deliver("a@1", 1000, 1, killed(1000));
     deliver("a@1", 1000, 1, handled(8000, 9000));
     timeline.crashes().addAll(List.of(500L, 8500L));
     assertBreaks(Rule.FORGOTTEN_CLAIM);
@@ -178,8 +178,8 @@ class CheckerTest {
   }
 
   @Test
-  void theReleasedJarNeedNotStopItsHandler() {
-    takeOverFrom(Holder.RELEASED_WORKER, HolderRules.STEPS_TO_STOP + 1);
+  void theFirstReleaseNeedNotStopItsHandler() {
+    takeOverFrom(Holder.FIRST_RELEASE, HolderRules.STEPS_TO_STOP + 1);
     assertThat(check().violations).isEmpty();
   }
 
@@ -209,9 +209,9 @@ class CheckerTest {
   }
 
   @Test
-  void theReleasedJarNeitherProbesNorGivesAFailedAttemptBack() {
+  void theFirstReleaseNeitherProbesNorGivesAFailedAttemptBack() {
     timeline.outages().add(new Span(1000, 2000));
-    Call batch = call(Holder.RELEASED_WORKER, 1000, 2000, Ending.FAILED);
+    Call batch = call(Holder.FIRST_RELEASE, 1000, 2000, Ending.FAILED);
     deliver("a@1", 1000, 1, batch);
     deliver("a@1", 1000, 1, handled(3000, 4000));
     assertBreaks(Rule.FORGOTTEN_CLAIM);
@@ -247,13 +247,13 @@ class CheckerTest {
   }
 
   @Test
-  void onlyTheReleasedJarMayTakeAFollowUpAlongWithARetry() {
+  void onlyTheFirstReleaseMayTakeAFollowUpAlongWithARetry() {
     failWithAFollowUpAnsweredAt(1900);
     deliver("a@1500", 3000, 2, handled(3000, 4000));
-    timeline.releasedLives().addAll(List.of(new Span(0, 999), new Span(3001, 5000)));
+    timeline.firstReleaseLives().addAll(List.of(new Span(0, 999), new Span(3001, 5000)));
     assertBreaks(Rule.EARLY_FOLLOW_UP);
 
-    timeline.releasedLives().add(new Span(2100, 2200));
+    timeline.firstReleaseLives().add(new Span(2100, 2200));
     assertThat(check().violations).isEmpty();
   }
 
@@ -299,7 +299,7 @@ class CheckerTest {
   void oneThreadsAddsComeOutInOrderUnlessACrashFailoverLiesBetween() {
     addTwoWithoutVersions(acknowledged(1, 1000, Kind.UNVERSIONED));
     deliverNewerThenOlder();
-    timeline.releasedLives().add(new Span(0, 9000));
+    timeline.firstReleaseLives().add(new Span(0, 9000));
     assertBreaks(Rule.OLDER_PAYLOAD);
 
     timeline.crashes().add(2500L);
@@ -315,8 +315,32 @@ class CheckerTest {
     remembersVersions = true;
     assertBreaks(Rule.OLDER_PAYLOAD);
 
-    timeline.releasedLives().add(new Span(500, 1500));
+    timeline.firstReleaseLives().add(new Span(500, 1500));
     assertThat(check().violations).isEmpty();
+  }
+
+  @Test
+  void aHandledPayloadThatComesAgainAsAFirstAttemptIsALateCopy() {
+    deliver("a@1", 1000, 1, handled(1000, 2000));
+    deliver("a@1", 3000, 1, handled(3000, 4000));
+    assertBreaks(Rule.LATE_COPY);
+
+    timeline.crashes().add(2500L);
+    assertThat(check().violations).isEmpty();
+  }
+
+  @Test
+  void anAddMayBeAppliedAgainUntilItReturns() {
+    adds.set(0, new Add("a", 1, 1000, Kind.PLAIN, 2500));
+    deliver("a@1", 1000, 1, handled(1000, 2000));
+    deliver("a@1", 3000, 1, handled(3000, 4000));
+    assertThat(check().violations).isEmpty();
+  }
+
+  @Test
+  void theLastReleaseMustStopItsHandler() {
+    takeOverFrom(Holder.LAST_RELEASE, HolderRules.STEPS_TO_STOP + 1);
+    assertBreaks(Rule.TWO_HOLDERS);
   }
 
   private void takeOverFrom(Holder holder, int stepsAfterwards) {

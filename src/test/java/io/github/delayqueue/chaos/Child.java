@@ -1,20 +1,26 @@
 package io.github.delayqueue.chaos;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toMap;
+import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.support.ReleasedJar;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import javax.management.JMException;
+import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.RedisClient;
@@ -23,27 +29,41 @@ import redis.clients.jedis.UnifiedJedis;
 
 /**
  * A process of the run. Arguments: its role, the setup, the history's directory, a seed, and
- * node=proxy pairs. It prints where it has the library from, and then its {@link Status}.
+ * node=proxy pairs. It prints where it has the library from, and then its {@link Status}. It reads
+ * commands from standard input.
  */
 public final class Child {
   enum Role {
     PRODUCER,
+    /** Has a merge window, and a small pool. */
     MERGING_PRODUCER,
     /** Runs a batch worker and a task worker. */
     WORKER,
-    /** Adds, and runs a batch worker, with the released jar. */
-    RELEASED
+    /** Adds, and runs a batch worker, with that release's jar. */
+    FIRST_RELEASE,
+    LAST_RELEASE
   }
 
   static final String READY = "ready ";
+
+  /** The command to finish the rounds that have begun, close the queue and exit. */
+  static final String STOP = "stop";
+
+  /** The command to save a thread dump. The answer is this word and the file. */
+  static final String DUMP = "dump";
+
   static final int BREAKERS_OF_A_WORKER = 2;
   private static final Duration MERGE_WINDOW = Duration.ofMillis(80);
-  private static final int SOCKET_TIMEOUT_MILLIS = 500;
+  static final Duration SOCKET_TIMEOUT = Duration.ofMillis(500);
+  private static final int SMALL_POOL = 2;
+  private static final long ROUND_NANOS = 100_000_000;
 
   private final Setup setup;
   private final Path directory;
   private final Random random;
   private final Status status = new Status();
+  private final List<Runnable> stepsToStop = new ArrayList<>();
+  private volatile boolean stopping;
 
   private Child(Setup setup, Path directory, long seed) {
     this.setup = setup;
@@ -51,7 +71,7 @@ public final class Child {
     random = new Random(seed);
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, JMException {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, error) -> {
           error.printStackTrace();
@@ -62,26 +82,41 @@ public final class Child {
         Arrays.stream(args, 4, args.length)
             .map(pair -> pair.split("=", 2))
             .collect(toMap(pair -> HostAndPort.from(pair[0]), pair -> HostAndPort.from(pair[1])));
-    child.play(Role.valueOf(args[0]), child.connect(proxies));
+    Role role = Role.valueOf(args[0]);
+    UnifiedJedis redis = child.connect(role, proxies);
+    child.play(role, redis);
     System.out.println(READY + ReleasedJar.libraryInUse());
     new Thread(child::printStatus).start();
+    BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     // Standard input ends with the parent, however that dies.
-    System.in.transferTo(OutputStream.nullOutputStream());
+    for (String line = commands.readLine(); line != null; line = commands.readLine()) {
+      if (line.equals(STOP)) {
+        new Thread(child::stop).start();
+      } else {
+        System.out.println(DUMP + " " + ThreadDump.save(child.directory, role.name(), redis));
+      }
+    }
     Runtime.getRuntime().halt(0);
   }
 
-  private UnifiedJedis connect(Map<HostAndPort, HostAndPort> proxies) {
+  private UnifiedJedis connect(Role role, Map<HostAndPort, HostAndPort> proxies) {
     DefaultJedisClientConfig.Builder config =
-        DefaultJedisClientConfig.builder().timeoutMillis(SOCKET_TIMEOUT_MILLIS);
+        DefaultJedisClientConfig.builder().timeoutMillis((int) SOCKET_TIMEOUT.toMillis());
+    ConnectionPoolConfig pool = new ConnectionPoolConfig();
+    if (role == Role.MERGING_PRODUCER) {
+      pool.setMaxTotal(SMALL_POOL);
+    }
     if (setup == Setup.CLUSTER) {
       return RedisClusterClient.builder()
           .nodes(proxies.keySet())
+          .poolConfig(pool)
           .clientConfig(config.hostAndPortMapper(proxies::get).build())
           .build();
     }
     Switches switches = new Switches(directory);
     return RedisClient.builder()
         .hostAndPort(switches.endpoint())
+        .poolConfig(pool)
         .clientConfig(config.hostAndPortMapper(name -> proxies.get(switches.endpoint())).build())
         .build();
   }
@@ -95,19 +130,44 @@ public final class Child {
         workOnBatches(setup.queue(redis).build(), Holder.BATCH_WORKER);
         workOnTasks(setup.queue(redis).build());
       }
-      case RELEASED -> {
-        DelayQueue queue = setup.releasedQueue(redis).build();
-        produce(queue, 1);
-        workOnBatches(queue, Holder.RELEASED_WORKER);
-      }
+      case FIRST_RELEASE ->
+          addAndWork(setup.firstReleaseQueue(redis).build(), Holder.FIRST_RELEASE);
+      case LAST_RELEASE -> addAndWork(setup.queue(redis).build(), Holder.LAST_RELEASE);
     }
+  }
+
+  private void addAndWork(DelayQueue queue, Holder holder) {
+    produce(queue, 1);
+    workOnBatches(queue, holder);
   }
 
   private void produce(DelayQueue queue, int threads) {
     for (int i = 0; i < threads; i++) {
-      Sender sender = new Sender(queue, new Journal(directory), status);
-      new Thread(new Producer(sender, random.nextLong())).start();
+      repeat(new Producer(new Sender(queue, new Journal(directory), status), random.nextLong()));
     }
+    stepsToStop.add(queue::close);
+  }
+
+  /** Starts a thread that plays paced rounds until the process is told to stop. */
+  private void repeat(Runnable round) {
+    Thread thread =
+        new Thread(
+            () -> {
+              while (!stopping) {
+                long end = System.nanoTime() + ROUND_NANOS;
+                round.run();
+                LockSupport.parkNanos(end - System.nanoTime());
+              }
+            },
+            "rounds");
+    thread.start();
+    stepsToStop.add(() -> await().forever().until(() -> !thread.isAlive()));
+  }
+
+  private void stop() {
+    stopping = true;
+    stepsToStop.forEach(Runnable::run);
+    Runtime.getRuntime().halt(0);
   }
 
   private void workOnBatches(DelayQueue queue, Holder holder) {

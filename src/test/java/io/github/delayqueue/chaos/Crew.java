@@ -1,7 +1,5 @@
 package io.github.delayqueue.chaos;
 
-import static org.awaitility.Awaitility.await;
-
 import io.github.delayqueue.chaos.Child.Role;
 import io.github.delayqueue.chaos.Member.Launcher;
 import io.github.delayqueue.chaos.Status.Count;
@@ -14,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The processes of a run: two producers, two workers, and at times one of the released jar. */
+/** The processes of a run: two producers, two workers, and at times one of a released jar. */
 final class Crew implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -28,21 +26,16 @@ final class Crew implements AutoCloseable {
     static Goal more(Member member, Count count, long more) {
       return new Goal(member, count, member.count(count) + more);
     }
-
-    boolean isReached() {
-      member.checkAlive();
-      return member.count(count) >= least;
-    }
   }
 
   final List<Member> producers;
   final List<Member> workers;
-  final Member released;
+  final Member firstRelease;
+  final Member lastRelease;
 
-  Crew(Setup setup, List<RedisProcess> nodes, Path directory, ReleasedJar jar) {
+  Crew(Setup setup, List<RedisProcess> nodes, Path directory) {
     Launcher current =
         new Launcher(ReleasedJar.libraryInUse(), args -> ChildJvm.start(Child.class, args));
-    Launcher old = new Launcher(jar.path(), args -> jar.start(Child.class, args));
     producers =
         Stream.of(Role.PRODUCER, Role.MERGING_PRODUCER)
             .map(role -> new Member(role, current, setup, nodes, directory))
@@ -51,7 +44,16 @@ final class Crew implements AutoCloseable {
         Stream.of(Role.WORKER, Role.WORKER)
             .map(role -> new Member(role, current, setup, nodes, directory))
             .toList();
-    released = new Member(Role.RELEASED, old, setup, nodes, directory);
+    List<String> versions = ReleasedJar.versions();
+    Launcher first = launcherOf(versions.get(0));
+    Launcher last = launcherOf(versions.get(versions.size() - 1));
+    firstRelease = new Member(Role.FIRST_RELEASE, first, setup, nodes, directory);
+    lastRelease = new Member(Role.LAST_RELEASE, last, setup, nodes, directory);
+  }
+
+  private static Launcher launcherOf(String version) {
+    ReleasedJar jar = ReleasedJar.find(version);
+    return new Launcher(jar.path(), args -> jar.start(Child.class, args));
   }
 
   /** The members that run the library under test. */
@@ -60,7 +62,7 @@ final class Crew implements AutoCloseable {
   }
 
   List<Member> all() {
-    return Stream.concat(current().stream(), Stream.of(released)).toList();
+    return Stream.concat(current().stream(), Stream.of(firstRelease, lastRelease)).toList();
   }
 
   long adds() {
@@ -68,7 +70,8 @@ final class Crew implements AutoCloseable {
   }
 
   /** Waits for each producer and each worker, so that none can stay stuck behind the others. */
-  void awaitProgress(String after) {
+  void awaitProgress(String after) throws InterruptedException {
+    long now = Journal.now();
     List<Goal> goals = new ArrayList<>();
     for (Member producer : producers) {
       goals.add(Goal.more(producer, Count.ACKNOWLEDGED_ADDS, ADDS_OF_A_PRODUCER));
@@ -78,9 +81,17 @@ final class Crew implements AutoCloseable {
       goals.add(Goal.more(worker, Count.HANDLED_TASKS, CALLS_OF_A_WORKER));
     }
     awaitAll(goals, after);
+    awaitCallsEnded(now, after);
   }
 
-  void awaitReleasedAtWork() {
+  /** Waits for every call that began before that time, on whichever thread. */
+  void awaitCallsEnded(long time, String after) throws InterruptedException {
+    for (Member member : current()) {
+      member.awaitCount(Count.CALLS_ENDED_UP_TO, time, after);
+    }
+  }
+
+  static void awaitAtWork(Member released) throws InterruptedException {
     awaitAll(
         List.of(
             Goal.more(released, Count.ACKNOWLEDGED_ADDS, 1),
@@ -88,13 +99,9 @@ final class Crew implements AutoCloseable {
         "its start");
   }
 
-  private static void awaitAll(List<Goal> goals, String after) {
+  private static void awaitAll(List<Goal> goals, String after) throws InterruptedException {
     for (Goal goal : goals) {
-      await("a " + goal.member().role + " has more " + goal.count() + " after " + after)
-          .pollDelay(Duration.ZERO)
-          .pollInterval(Duration.ofMillis(50))
-          .atMost(PATIENCE)
-          .until(goal::isReached);
+      goal.member().awaitCount(goal.count(), goal.least(), after);
     }
   }
 

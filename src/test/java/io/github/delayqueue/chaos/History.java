@@ -20,7 +20,9 @@ record History(
     /** Only its thread knows the order. No other thread adds this id. */
     UNVERSIONED,
     /** A handler made it, with a version and a time of its own, for an id that it held. */
-    FOLLOW_UP
+    FOLLOW_UP,
+    /** The only add of its id. It has no payload, so another script makes it. */
+    PLAIN
   }
 
   /**
@@ -31,6 +33,9 @@ record History(
    * @param answered when it was known to be acknowledged
    */
   record Add(String id, long version, long due, Kind kind, long answered) {
+    /** The history gives a plain add and its message the payload of this version. */
+    static final long PLAIN_VERSION = 0;
+
     static String payload(String id, long version) {
       return id + "@" + version;
     }
@@ -51,7 +56,8 @@ record History(
   enum Holder {
     BATCH_WORKER,
     TASK_WORKER,
-    RELEASED_WORKER
+    FIRST_RELEASE,
+    LAST_RELEASE
   }
 
   /** How a call ended. */

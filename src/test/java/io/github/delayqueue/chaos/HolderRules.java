@@ -47,7 +47,7 @@ record HolderRules(Verdict verdict, LeaseEnds ends) {
     }
   }
 
-  /** The released jar keeps no clock of its own lease. */
+  /** The first release keeps no clock of its own lease. */
   private void checkHandlers(List<Delivery> byToken) {
     for (int i = 1; i < byToken.size(); i++) {
       Call call = byToken.get(i - 1).call();
@@ -55,7 +55,7 @@ record HolderRules(Verdict verdict, LeaseEnds ends) {
       if (call.ending() != Ending.KILLED && takenOver < call.ended()) {
         verdict.note(Case.TAKEN_OVER);
       }
-      if (call.holder() != Holder.RELEASED_WORKER
+      if (call.holder() != Holder.FIRST_RELEASE
           && call.steps().stream().filter(step -> step > takenOver).count() > STEPS_TO_STOP) {
         verdict.report(Rule.TWO_HOLDERS, byToken.get(i - 1), byToken.get(i));
       }

@@ -5,6 +5,7 @@ import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.joining;
 
 import io.github.delayqueue.Message;
+import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.chaos.History.Kind;
 import java.io.FileOutputStream;
@@ -73,7 +74,9 @@ final class Journal {
 
   private static String words(Message message) {
     long due = message.dueAt().toEpochMilli() * 1000;
-    return " " + message.id() + " " + message.text() + " " + due + " " + message.attempt();
+    String payload =
+        message.hasPayload() ? message.text() : Add.payload(message.id(), Add.PLAIN_VERSION);
+    return " " + message.id() + " " + payload + " " + due + " " + message.attempt();
   }
 
   private void write(Event event, String details) {

@@ -1,6 +1,7 @@
 package io.github.delayqueue.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.chaos.Child.Role;
 import io.github.delayqueue.chaos.Status.Count;
@@ -10,10 +11,13 @@ import io.github.delayqueue.support.RedisProcess;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** One place in the crew: a proxy of its own before each server, and one process at a time. */
 final class Member implements AutoCloseable {
@@ -58,7 +62,41 @@ final class Member implements AutoCloseable {
     process = null;
   }
 
-  void checkAlive() {
+  /** Lets the process finish its calls and close its queue. */
+  void stop() throws InterruptedException {
+    process.send(Child.STOP);
+    awaitOrDump("has stopped", () -> !process.isAlive());
+    assertThat(process.awaitExit(Crew.PATIENCE)).as(process::errors).isZero();
+  }
+
+  void awaitCount(Count count, long least, String after) throws InterruptedException {
+    awaitOrDump(
+        "has more " + count + " after " + after,
+        () -> {
+          checkAlive();
+          return count(count) >= least;
+        });
+  }
+
+  private void awaitOrDump(String what, Callable<Boolean> condition) throws InterruptedException {
+    try {
+      await("a " + role + " " + what)
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(50))
+          .atMost(Crew.PATIENCE)
+          .until(condition);
+    } catch (ConditionTimeoutException stuck) {
+      throw new AssertionError(stuck.getMessage() + " See the " + dumpThreads(), stuck);
+    }
+  }
+
+  /** Returns a line that names the file. */
+  String dumpThreads() throws InterruptedException {
+    process.send(Child.DUMP);
+    return process.awaitLine(Child.DUMP, Crew.PATIENCE);
+  }
+
+  private void checkAlive() {
     assertThat(process.isAlive())
         .as(() -> "a " + role + " lives until killed: " + process.errors())
         .isTrue();
@@ -70,14 +108,8 @@ final class Member implements AutoCloseable {
     process.resume();
   }
 
-  /** The process runs on, and hears nothing from any server. */
-  void cutOff(Duration time) throws InterruptedException {
-    proxies.values().forEach(proxy -> proxy.swallow(true));
-    Thread.sleep(time.toMillis());
-    for (FaultProxy proxy : proxies.values()) {
-      proxy.swallow(false);
-      proxy.cutConnections();
-    }
+  Collection<FaultProxy> proxies() {
+    return proxies.values();
   }
 
   FaultProxy proxyOf(RedisProcess node) {

@@ -1,6 +1,7 @@
 package io.github.delayqueue.chaos;
 
 import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.github.delayqueue.chaos.History.Add;
@@ -40,6 +41,29 @@ record PayloadRules(Verdict verdict, Timeline timeline, boolean remembersVersion
         verdict.report(Rule.LOST, add);
       }
     }
+    byToken.stream()
+        .filter(delivery -> sources.containsKey(delivery.payload()))
+        .collect(groupingBy(Delivery::payload))
+        .forEach((payload, own) -> checkAppliedOnce(sources.get(payload), own));
+  }
+
+  /**
+   * If a handled payload's ack is lost, it comes again as a later attempt. Only a copy of its add
+   * makes it a first one, and until the add returns, that copy may be the library's own repeat.
+   */
+  private void checkAppliedOnce(Add add, List<Delivery> byToken) {
+    Delivery first = byToken.get(0);
+    if (first.attempt() > 1 || first.token() < add.answered()) {
+      return;
+    }
+    for (int i = 1; i < byToken.size(); i++) {
+      Delivery next = byToken.get(i);
+      if (byToken.get(i - 1).call().ending() == Ending.HANDLED
+          && next.attempt() == 1
+          && !timeline.hasCrashBetween(first.token(), next.token())) {
+        verdict.report(Rule.LATE_COPY, add, byToken.get(i - 1), next);
+      }
+    }
   }
 
   /** An add that failed can land after later ones, and without a version it replaces them. */
@@ -51,8 +75,8 @@ record PayloadRules(Verdict verdict, Timeline timeline, boolean remembersVersion
     if (timeline.hasCrashBetween(from, to) || mayLandLast(older)) {
       return false;
     }
-    // Versioned adds are sent in any order. The released jar remembers no version.
+    // Versioned adds are sent in any order. The first release remembers no version.
     return older.kind() == Kind.UNVERSIONED
-        || (remembersVersions && !timeline.hasReleasedJarBetween(from, to));
+        || (remembersVersions && !timeline.hasFirstReleaseBetween(from, to));
   }
 }

@@ -1,5 +1,6 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Kind;
 import io.github.delayqueue.chaos.Sender.Wave;
 import java.time.Duration;
@@ -10,18 +11,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** Adds in paced rounds until its process ends. */
+/** One round of adds at each call. */
 final class Producer implements Runnable {
   /** Begins an id that is added once, so that its loss cannot hide behind a newer add. */
   static final String SINGLE = "s";
 
   private static final int REPEATED_IDS = 2000;
   private static final int ADDS_A_ROUND = 250;
+  private static final int PLAIN_ADDS = 60;
   private static final int ADDS_IN_A_SEQUENCE = 4;
-  private static final long ROUND_NANOS = 100_000_000;
 
   private final Sender sender;
   private final Random random;
@@ -36,17 +36,19 @@ final class Producer implements Runnable {
 
   @Override
   public void run() {
-    while (true) {
-      long end = System.nanoTime() + ROUND_NANOS;
-      switch (random.nextInt(10)) {
-        case 0 -> sender.add(mixedWave(1));
-        case 1, 2, 3, 4 -> sender.add(mixedWave(ADDS_A_ROUND));
-        case 5, 6, 7 -> sender.addAsync(mixedWave(ADDS_A_ROUND)).run();
-        case 8 -> sequence(Kind.VERSIONED);
-        default -> sequence(Kind.UNVERSIONED);
-      }
-      LockSupport.parkNanos(end - System.nanoTime());
+    switch (random.nextInt(12)) {
+      case 0 -> sender.add(mixedWave(1));
+      case 1, 2, 3, 4 -> sender.add(mixedWave(ADDS_A_ROUND));
+      case 5, 6, 7 -> sender.addAsync(mixedWave(ADDS_A_ROUND)).run();
+      case 8 -> sequence(Kind.VERSIONED);
+      case 9 -> sequence(Kind.UNVERSIONED);
+      default -> sender.add(plainWave());
     }
+  }
+
+  private Wave plainWave() {
+    List<String> ids = Stream.generate(() -> ownId("p")).limit(PLAIN_ADDS).toList();
+    return new Wave(ids, Add.PLAIN_VERSION, Kind.PLAIN, Optional.empty());
   }
 
   private Wave mixedWave(int size) {

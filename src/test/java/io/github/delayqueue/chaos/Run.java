@@ -6,19 +6,18 @@ import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.DelayQueueException;
-import io.github.delayqueue.support.ReleasedJar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.awaitility.core.ConditionTimeoutException;
 import redis.clients.jedis.UnifiedJedis;
 
 /** Keeps one setup's queue busy through some faults, drains it, and returns what happened. */
 record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path directory) {
   History play() throws IOException, InterruptedException {
-    ReleasedJar jar = ReleasedJar.find();
     Switches switches = new Switches(directory);
     Timeline timeline = new Timeline();
     try (Servers servers =
@@ -26,7 +25,7 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
                 ? new ClusterServers(timeline, random.nextLong())
                 : new PairServers(switches);
         LeaseWatcher watcher = new LeaseWatcher(setup, servers.nodes());
-        Crew crew = new Crew(setup, servers.nodes(), directory, jar)) {
+        Crew crew = new Crew(setup, servers.nodes(), directory)) {
       for (Member member : crew.current()) {
         member.start(random.nextLong());
       }
@@ -41,9 +40,13 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
       while (crew.adds() < leastAdds) {
         crew.awaitProgress("the last fault");
       }
-      killAll(crew.producers);
-      awaitDrained(servers);
-      killAll(crew.workers);
+      for (Member producer : crew.producers) {
+        producer.stop();
+      }
+      awaitDrained(servers, crew);
+      for (Member worker : crew.workers) {
+        worker.kill();
+      }
       note(timeline);
 
       History history =
@@ -59,19 +62,18 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
         directory.resolve("faults.txt"), Journal.now() + " " + what + "\n", CREATE, APPEND);
   }
 
-  private static void killAll(List<Member> members) throws InterruptedException {
-    for (Member member : members) {
-      member.kill();
-    }
-  }
-
-  private void awaitDrained(Servers servers) {
+  private void awaitDrained(Servers servers, Crew crew) throws InterruptedException {
     try (UnifiedJedis redis = servers.client();
         DelayQueue queue = setup.queue(redis).build()) {
       await("the queue is drained")
           .atMost(Crew.PATIENCE)
           .ignoreException(DelayQueueException.class)
           .until(queue::stats, stats -> stats.pending() + stats.inFlight() == 0);
+    } catch (ConditionTimeoutException stuck) {
+      for (Member worker : crew.workers) {
+        worker.dumpThreads();
+      }
+      throw stuck;
     }
   }
 }

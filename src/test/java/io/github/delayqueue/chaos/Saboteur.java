@@ -1,5 +1,6 @@
 package io.github.delayqueue.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.chaos.Status.Count;
@@ -8,6 +9,7 @@ import io.github.delayqueue.support.FaultProxy;
 import io.github.delayqueue.support.RedisProcess;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Random;
 import redis.clients.jedis.Jedis;
@@ -20,8 +22,12 @@ final class Saboteur {
   /** Long enough for a handler to run well beside its successor, unless it is interrupted. */
   private static final Duration CUT_OFF = Setup.LEASE.multipliedBy(2);
 
+  /** Calls time out, and so do their repeats and the connections that replace the broken ones. */
+  private static final Duration STALL = Child.SOCKET_TIMEOUT.multipliedBy(8);
+
   private static final Duration PROBING = Duration.ofSeconds(2);
   private static final int LOST_REPLIES_OF_A_PROCESS = 2;
+  private static final int LATE_REQUESTS_OF_A_PROCESS = 3;
   private static final int FAULTS_BESIDE_THE_RELEASED_JAR = 3;
 
   private final Setup setup;
@@ -54,11 +60,14 @@ final class Saboteur {
       case KILL_WORKER -> replace(anyOf(crew.workers));
       case PAUSE_PRODUCER -> anyOf(crew.producers).pause(PAUSE);
       case PAUSE_WORKER -> anyOf(crew.workers).pause(PAUSE);
-      case CUT_OFF_WORKER -> anyOf(crew.workers).cutOff(CUT_OFF);
-      case CUT_CONNECTIONS -> crew.all().forEach(one -> one.proxyOf(primary).cutConnections());
+      case CUT_OFF_WORKER -> silence(anyOf(crew.workers).proxies(), CUT_OFF);
+      case CUT_CONNECTIONS -> proxiesOf(crew.all(), primary).forEach(FaultProxy::cutConnections);
       case LOSE_REPLIES -> loseReplies(primary);
+      case LATE_REQUESTS -> delayRequests(primary);
+      case STALL -> silence(proxiesOf(crew.all(), primary), STALL);
       case FAILING_HANDLER -> failHandlers();
-      case RELEASED_JAR -> startReleased();
+      case FIRST_RELEASE -> startReleased(crew.firstRelease);
+      case LAST_RELEASE -> startReleased(crew.lastRelease);
       case FREEZE_NODE -> freeze(shard, primary);
       case RESTART -> restart(shard, primary);
       case RESHARD, GRACEFUL_FAILOVER, CRASH_FAILOVER, MOVE_ENDPOINT -> servers.cause(fault, shard);
@@ -67,20 +76,23 @@ final class Saboteur {
   }
 
   void killReleased() throws InterruptedException {
-    if (crew.released.isRunning()) {
-      crew.released.kill();
+    if (crew.lastRelease.isRunning()) {
+      crew.lastRelease.kill();
+    }
+    if (crew.firstRelease.isRunning()) {
+      crew.firstRelease.kill();
       // Its last requests may still be on their way.
       long end = Journal.now() + Setup.LEASE.toMillis() * 1000;
-      timeline.releasedLives().add(new Span(releasedSince, end));
+      timeline.firstReleaseLives().add(new Span(releasedSince, end));
     }
   }
 
-  private void startReleased() throws InterruptedException {
+  private void startReleased(Member released) throws InterruptedException {
     killReleased();
     releasedSince = Journal.now();
     faultsSinceReleased = 0;
-    crew.released.start(random.nextLong());
-    crew.awaitReleasedAtWork();
+    released.start(random.nextLong());
+    Crew.awaitAtWork(released);
   }
 
   private Member anyOf(List<Member> members) {
@@ -92,8 +104,44 @@ final class Saboteur {
     member.start(random.nextLong());
   }
 
+  private static List<FaultProxy> proxiesOf(List<Member> members, RedisProcess node) {
+    return members.stream().map(member -> member.proxyOf(node)).toList();
+  }
+
+  /** The clients run on, and hear nothing. Unlike a frozen node, this starts no failover. */
+  private static void silence(Collection<FaultProxy> proxies, Duration time)
+      throws InterruptedException {
+    proxies.forEach(proxy -> proxy.swallow(true));
+    Thread.sleep(time.toMillis());
+    for (FaultProxy proxy : proxies) {
+      proxy.swallow(false);
+      proxy.cutConnections();
+    }
+  }
+
+  private void delayRequests(RedisProcess primary) throws InterruptedException {
+    List<FaultProxy> proxies = proxiesOf(crew.current(), primary);
+    // One at a time, so that the repeat gets through and the call returns.
+    for (int i = 1; i <= LATE_REQUESTS_OF_A_PROCESS; i++) {
+      int held = i;
+      proxies.forEach(proxy -> proxy.holdNextRequests(1));
+      await("requests are held")
+          .atMost(Crew.PATIENCE)
+          .until(() -> proxies.stream().allMatch(proxy -> proxy.heldRequests() == held));
+      crew.awaitCallsEnded(Journal.now(), "a held request");
+    }
+    // A copy does most harm when its ids have left the queue.
+    crew.awaitProgress("the held requests");
+    for (FaultProxy proxy : proxies) {
+      assertThat(proxy.deliverHeldRequests())
+          .as("the answers to late requests")
+          .hasSize(LATE_REQUESTS_OF_A_PROCESS)
+          .doesNotContain("no answer", "no connection");
+    }
+  }
+
   private void loseReplies(RedisProcess primary) {
-    List<FaultProxy> proxies = crew.current().stream().map(one -> one.proxyOf(primary)).toList();
+    List<FaultProxy> proxies = proxiesOf(crew.current(), primary);
     int goal = lostReplies(proxies) + proxies.size() * LOST_REPLIES_OF_A_PROCESS;
     proxies.forEach(proxy -> proxy.dropNextReplies(LOST_REPLIES_OF_A_PROCESS));
     await("replies are lost").atMost(Crew.PATIENCE).until(() -> lostReplies(proxies) >= goal);

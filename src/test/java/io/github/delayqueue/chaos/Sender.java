@@ -24,6 +24,7 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
 
   void add(Wave wave) {
     List<Item> items = begin(wave);
+    Runnable end = status.beginCall();
     try {
       if (items.size() == 1) {
         queue.add(items.get(0));
@@ -32,12 +33,15 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
       }
     } catch (DelayQueueException e) {
       return;
+    } finally {
+      end.run();
     }
     acknowledged(wave, wave.ids());
   }
 
   /** Returns the step that waits for the answers. */
   Runnable addAsync(Wave wave) {
+    Runnable end = status.beginCall();
     List<CompletableFuture<Boolean>> answers = begin(wave).stream().map(queue::addAsync).toList();
     return () -> {
       List<String> ids = new ArrayList<>();
@@ -51,6 +55,7 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
           }
         }
       }
+      end.run();
       acknowledged(wave, ids);
     };
   }
@@ -59,10 +64,18 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
     long due = (Journal.now() / 1000 + wave.delay().orElse(Setup.QUEUE_DELAY).toMillis()) * 1000;
     journal.sending(wave.version(), due, wave.kind(), wave.ids());
     return wave.ids().stream()
-        .map(id -> Item.of(id).withPayload(Add.payload(id, wave.version())))
-        .map(item -> wave.kind() == Kind.UNVERSIONED ? item : item.withVersion(wave.version()))
+        .map(id -> item(id, wave))
         .map(item -> wave.delay().map(item::after).orElse(item))
         .toList();
+  }
+
+  private static Item item(String id, Wave wave) {
+    Item withPayload = Item.of(id).withPayload(Add.payload(id, wave.version()));
+    return switch (wave.kind()) {
+      case PLAIN -> Item.of(id);
+      case UNVERSIONED -> withPayload;
+      case VERSIONED, FOLLOW_UP -> withPayload.withVersion(wave.version());
+    };
   }
 
   private void acknowledged(Wave wave, List<String> ids) {

@@ -50,8 +50,8 @@ enum Setup {
     return Keys.ofShard(NAME, shard, shards).name(Key.LEASES);
   }
 
-  /** The settings that the released jar knows. */
-  DelayQueue.Builder releasedQueue(UnifiedJedis redis) {
+  /** The settings that the first release knows. */
+  DelayQueue.Builder firstReleaseQueue(UnifiedJedis redis) {
     DelayQueue.Builder builder =
         DelayQueue.builder(redis, NAME)
             .shards(shards)
@@ -63,7 +63,7 @@ enum Setup {
   }
 
   DelayQueue.Builder queue(UnifiedJedis redis) {
-    DelayQueue.Builder builder = releasedQueue(redis).retry(retry().withCircuitBreaker());
+    DelayQueue.Builder builder = firstReleaseQueue(redis).retry(retry().withCircuitBreaker());
     return remembersVersions ? builder.rememberVersions(Duration.ofMinutes(2)) : builder;
   }
 

@@ -1,6 +1,8 @@
 package io.github.delayqueue.chaos;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -12,10 +14,13 @@ final class Status {
     HANDLED_BATCHES,
     HANDLED_TASKS,
     OPENED_BREAKERS,
-    CLOSED_BREAKERS
+    CLOSED_BREAKERS,
+    /** A time. Every call of the queue that began before it has ended, and so has its future. */
+    CALLS_ENDED_UP_TO
   }
 
   private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
+  private final List<Long> openCalls = new ArrayList<>();
 
   static long read(String line, Count count) {
     return Arrays.stream(line.split(" ", -1)).mapToLong(Long::parseLong).toArray()[place(count)];
@@ -25,7 +30,20 @@ final class Status {
     counts.addAndGet(place(count), more);
   }
 
-  String line() {
+  /** Returns the step that ends the call. */
+  synchronized Runnable beginCall() {
+    Long began = Journal.now();
+    openCalls.add(began);
+    return () -> endCall(began);
+  }
+
+  private synchronized void endCall(Long began) {
+    openCalls.remove(began);
+  }
+
+  synchronized String line() {
+    counts.set(
+        place(Count.CALLS_ENDED_UP_TO), openCalls.isEmpty() ? Journal.now() : openCalls.get(0));
     return IntStream.range(0, counts.length())
         .mapToObj(i -> Long.toString(counts.get(i)))
         .collect(Collectors.joining(" "));

@@ -33,7 +33,7 @@ record TimeRules(Verdict verdict, Timeline timeline, LeaseEnds ends) {
         attempt = attempt == null && wasHeldDuring(followUp, next) ? next : attempt;
       } else if (attempt == null
           || timeline.hasCrashBetween(attempt.token(), next.token())
-          || timeline.hasReleasedJarBetween(attempt.token(), next.token())) {
+          || timeline.hasFirstReleaseBetween(attempt.token(), next.token())) {
         return;
       } else if (claimed(next) < followUp.due()) {
         verdict.report(Rule.EARLY_FOLLOW_UP, followUp, attempt, next);

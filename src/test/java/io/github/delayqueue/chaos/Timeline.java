@@ -7,10 +7,10 @@ import java.util.List;
  * The faults that change what the rules expect, in epoch microseconds.
  *
  * @param crashes when each primary stopped whose replica then took over
- * @param releasedLives when a process of the released jar ran
+ * @param firstReleaseLives when a process of the first release ran
  * @param outages when every handler failed, and every circuit breaker had been open for a while
  */
-record Timeline(List<Long> crashes, List<Span> releasedLives, List<Span> outages) {
+record Timeline(List<Long> crashes, List<Span> firstReleaseLives, List<Span> outages) {
   record Span(long from, long to) {}
 
   Timeline() {
@@ -21,8 +21,8 @@ record Timeline(List<Long> crashes, List<Span> releasedLives, List<Span> outages
     return crashes.stream().anyMatch(at -> from < at && at < to);
   }
 
-  boolean hasReleasedJarBetween(long from, long to) {
-    return releasedLives.stream().anyMatch(life -> life.from() <= to && from <= life.to());
+  boolean hasFirstReleaseBetween(long from, long to) {
+    return firstReleaseLives.stream().anyMatch(life -> life.from() <= to && from <= life.to());
   }
 
   boolean isInOutage(long time) {

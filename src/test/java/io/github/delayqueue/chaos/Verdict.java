@@ -12,6 +12,7 @@ final class Verdict {
     LOST,
     FOREIGN_PAYLOAD,
     OLDER_PAYLOAD,
+    LATE_COPY,
     EARLY,
     EARLY_FOLLOW_UP,
     TWO_LEASES,
