@@ -1,8 +1,5 @@
 package io.github.delayqueue.chaos;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
 import io.github.delayqueue.chaos.History.Call;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Ending;
@@ -14,28 +11,35 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Each claim uses up an attempt of its ids, except a circuit breaker's probe, which must not. */
-final class AttemptRules {
+/** Each claim uses up an attempt of its ids, except one that ends in a snooze or a free failure. */
+record AttemptRules(Verdict verdict, Timeline timeline, LeaseEnds ends, Map<Lease, Long> claimSizes) {
   /** What a claim uses up, so that only a server that forgot the claim hands it out again. */
   private record Turn(long due, int attempt) {}
 
-  private final Verdict verdict;
-  private final Timeline timeline;
-  private final Map<Lease, Long> sizes;
-
-  AttemptRules(Verdict verdict, History history) {
-    this.verdict = verdict;
-    timeline = history.timeline();
-    sizes =
-        history.deliveries().stream().collect(groupingBy(one -> one.call().lease(), counting()));
+  void check(List<Delivery> byToken) {
+    checkTurns(byToken);
+    for (int i = 1; i < byToken.size(); i++) {
+      Delivery last = byToken.get(i - 1);
+      Delivery next = byToken.get(i);
+      boolean snoozed = last.call().ending() == Ending.SNOOZED;
+      boolean failedFreely = i > 1 && isFreeAfter(byToken.get(i - 2), last);
+      if (!(snoozed || failedFreely) || !followsDirectly(last, next)) {
+        continue;
+      }
+      if (next.attempt() > last.attempt()) {
+        verdict.report(Rule.USED_ATTEMPT, last, next);
+      } else {
+        verdict.note(snoozed ? Case.SNOOZE : Case.FREE_FAILURE);
+      }
+    }
   }
 
-  void check(List<Delivery> byToken) {
+  private void checkTurns(List<Delivery> byToken) {
     Map<Turn, Delivery> taken = new HashMap<>();
     for (Delivery next : byToken) {
-      checkProbe(next);
       Delivery before = taken.put(new Turn(next.due(), next.attempt()), next);
-      if (before == null || mayBeFailedProbe(before.call())) {
+      // Two runs of a series can be due at one time, and JobRules counts them.
+      if (before == null || mayBeFailedProbe(before.call()) || next.id().startsWith(Series.PREFIX)) {
         continue;
       }
       if (timeline.hasCrashBetween(before.token(), next.token())) {
@@ -46,23 +50,22 @@ final class AttemptRules {
     }
   }
 
-  private void checkProbe(Delivery delivery) {
-    Call call = delivery.call();
-    if (call.holder() == Holder.FIRST_RELEASE
-        || call.holder() == Holder.LAST_RELEASE
-        || !timeline.isInOutage(call.token())) {
-      return;
-    }
-    if (sizes.get(call.lease()) > 1 || call.ending() == Ending.RETRIED) {
-      verdict.report(Rule.NOT_A_PROBE, delivery);
-    } else {
-      verdict.note(Case.PROBE);
-    }
+  /** No worker has had a success between two failures that lie in one outage. */
+  private boolean isFreeAfter(Delivery before, Delivery failure) {
+    return followsDirectly(before, failure)
+        && !before.call().holder().isReleased()
+        && !failure.call().holder().isReleased()
+        && timeline.hasOutageAround(before.token(), failure.call().ended());
+  }
+
+  /** No lease can have expired in between, not even one whose claim no handler saw. */
+  private boolean followsDirectly(Delivery last, Delivery next) {
+    return next.firstDue() == last.firstDue() && next.token() < ends.firstEnd(last.call().lease());
   }
 
   private boolean mayBeFailedProbe(Call call) {
-    return call.holder() != Holder.FIRST_RELEASE
+    return (call.holder() == Holder.BATCH_WORKER || call.holder() == Holder.LAST_RELEASE)
         && call.ending() == Ending.FAILED
-        && sizes.get(call.lease()) == 1;
+        && claimSizes.get(call.lease()) == 1;
   }
 }

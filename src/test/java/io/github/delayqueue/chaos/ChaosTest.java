@@ -1,11 +1,12 @@
 package io.github.delayqueue.chaos;
 
+import java.util.EnumSet;
+import io.github.delayqueue.chaos.History.Answer;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Ending;
@@ -64,23 +65,24 @@ class ChaosTest {
     assertThat(count(history, one -> one.call().ending() == Ending.RETRIED))
         .as("retries that a listener heard of")
         .isPositive();
+    assertThat(ranNow(history)).as("calls of runNow that returned true").isPositive();
     for (Holder holder : Holder.values()) {
       assertThat(count(history, one -> one.call().holder() == holder))
           .as("%s", holder)
           .isPositive();
     }
-    for (Case met :
-        List.of(
-            Case.FOLLOW_UP_UNDER_A_LEASE,
-            Case.FOLLOW_UP_BESIDE_A_RETRY,
-            Case.HELD_BY_RENEWALS,
-            Case.PROBE)) {
+    // These two depend on timing, and a pair has no crash failover.
+    for (Case met : EnumSet.complementOf(EnumSet.of(Case.TAKEN_OVER, Case.FORGOTTEN_IN_A_CRASH))) {
       assertThat(verdict.count(met)).as("%s", met).isPositive();
     }
   }
 
   private static long acknowledged(History history) {
     return history.adds().stream().filter(Add::acknowledged).count();
+  }
+
+  private static long ranNow(History history) {
+    return history.commands().stream().filter(one -> !one.isCancel() && one.answer() == Answer.TRUE).count();
   }
 
   private static long count(History history, Predicate<Delivery> test) {
@@ -98,6 +100,7 @@ class ChaosTest {
     for (Case met : Case.values()) {
       print("  " + met, verdict.count(met));
     }
+    print("runNow that returned true", ranNow(history));
     print("renewed leases", history.renewals().size());
     print("faults", faults.size());
     faults.stream()

@@ -185,7 +185,7 @@ class CheckerTest {
 
   @Test
   void aFailedProbeGivesItsAttemptBack() {
-    timeline.outages().add(new Span(1000, 2000));
+    outage(1000, 2000);
     deliver("a@1", 1000, 1, call(Holder.BATCH_WORKER, 1000, 2000, Ending.FAILED));
     deliver("a@1", 1000, 1, handled(3000, 4000));
     assertThat(check().violations).isEmpty();
@@ -210,7 +210,7 @@ class CheckerTest {
 
   @Test
   void theFirstReleaseNeitherProbesNorGivesAFailedAttemptBack() {
-    timeline.outages().add(new Span(1000, 2000));
+    outage(1000, 2000);
     Call batch = call(Holder.FIRST_RELEASE, 1000, 2000, Ending.FAILED);
     deliver("a@1", 1000, 1, batch);
     deliver("a@1", 1000, 1, handled(3000, 4000));
@@ -221,20 +221,74 @@ class CheckerTest {
   }
 
   @Test
-  void twoTasksInOneClaimAreNoProbe() {
-    timeline.outages().add(new Span(1000, 2000));
-    deliver("a@1", 1000, 1, call(Holder.TASK_WORKER, 1000, 2000, Ending.FAILED));
-    deliverAnotherId(call(Holder.TASK_WORKER, 1000, 1500, Ending.FAILED));
+  void aBatchOfTwoInAnOutageIsNoProbe() {
+    outage(1000, 2000);
+    Call batch = call(Holder.BATCH_WORKER, 1000, 2000, Ending.RETRIED);
+    deliver("a@1", 1000, 1, batch);
+    deliverAnotherId(batch);
     deliver("a@1", 3000, 2, handled(3000, 4000));
     assertBreaks(Rule.NOT_A_PROBE);
   }
 
   @Test
-  void aCallThatUsesAnAttemptInAnOutageIsNoProbe() {
-    timeline.outages().add(new Span(1000, 2000));
-    deliver("a@1", 1000, 1, call(Holder.BATCH_WORKER, 1000, 2000, Ending.RETRIED));
+  void taskWorkersThatClaimOnlyOneIdAtATimeInAnOutageAreHeldBack() {
+    timeline.outages().add(new Span(1000, 2500));
+    failTwiceAndComeBack(3000, 2);
+    assertBreaks(Rule.TASKS_HELD_BACK);
+  }
+
+  @Test
+  void aFailedTaskIsNoProbeAndDoesNotKeepItsDueTime() {
+    deliver("a@1", 1000, 1, call(Holder.TASK_WORKER, 1000, 2000, Ending.FAILED));
+    deliver("a@1", 1000, 1, handled(3000, 4000));
+    assertBreaks(Rule.FORGOTTEN_CLAIM);
+  }
+
+  @Test
+  void anIdsFirstFailureInAnOutageMayUseAnAttempt() {
+    outage(1000, 2500);
+    failTwiceAndComeBack(3000, 2);
+    assertThat(check().violations).isEmpty();
+    assertThat(check().count(Case.FREE_FAILURE)).isEqualTo(1);
+  }
+
+  @Test
+  void aSecondFailureUsesNoAttemptIfBothLieInOneOutage() {
+    failTwiceAndComeBack(3000, 3);
+    outage(1500, 2500);
+    assertThat(check().violations).isEmpty();
+
+    timeline.outages().set(0, new Span(1000, 2500));
+    assertBreaks(Rule.USED_ATTEMPT);
+  }
+
+  @Test
+  void anExpiredLeaseMayUseAnAttemptInAnOutage() {
+    outage(1000, 2500);
+    failTwiceAndComeBack(7000, 3);
+    assertThat(check().violations).isEmpty();
+  }
+
+  @Test
+  void aSnoozeUsesNoAttempt() {
+    deliver("a@1", 1000, 1, call(Holder.JOB_WORKER, 1000, 2000, Ending.SNOOZED));
     deliver("a@1", 3000, 2, handled(3000, 4000));
-    assertBreaks(Rule.NOT_A_PROBE);
+    assertBreaks(Rule.USED_ATTEMPT);
+
+    deliveries.remove(1);
+    deliver("a@1", 3000, 1, handled(3000, 4000));
+    assertThat(check().violations).isEmpty();
+    assertThat(check().count(Case.SNOOZE)).isEqualTo(1);
+  }
+
+  @Test
+  void anIdThatDiesIsLostUnlessItsRedriveIsHandled() {
+    deliver("a@1", 1000, 1, call(Holder.TASK_WORKER, 1000, 2000, Ending.DIED));
+    assertBreaks(Rule.LOST);
+
+    deliver("a@1", 3000, 1, handled(3000, 4000));
+    assertThat(check().violations).isEmpty();
+    assertThat(check().count(Case.REDRIVEN)).isEqualTo(1);
   }
 
   @Test
@@ -343,6 +397,22 @@ class CheckerTest {
     assertBreaks(Rule.TWO_HOLDERS);
   }
 
+  /** In it, a task worker claims two other ids at once. */
+  private void outage(long from, long to) {
+    timeline.outages().add(new Span(from, to));
+    Call tasks = new Call(new Lease(1, from), Holder.TASK_WORKER, 0, from, to, Ending.RETRIED, List.of());
+    for (String id : List.of("x", "y")) {
+      adds.add(new Add(id, 1, 1000, Kind.VERSIONED, NEVER));
+      deliveries.add(new Delivery(id, id + "@1", 1000, 0, 1, tasks));
+    }
+  }
+
+  private void failTwiceAndComeBack(long at, int attempt) {
+    deliver("a@1", 1000, 1, call(Holder.TASK_WORKER, 1000, 1100, Ending.RETRIED));
+    deliver("a@1", 2000, 2, call(Holder.TASK_WORKER, 2000, 2100, Ending.RETRIED));
+    deliver("a@1", 3000, attempt, handled(at, at + 100));
+  }
+
   private void takeOverFrom(Holder holder, int stepsAfterwards) {
     List<Long> steps = LongStream.range(5990, 6001 + stepsAfterwards).boxed().toList();
     deliver(
@@ -368,7 +438,7 @@ class CheckerTest {
 
   private void deliverAnotherId(Call call) {
     adds.add(new Add("b", 1, 1000, Kind.VERSIONED, NEVER));
-    deliveries.add(new Delivery("b", "b@1", 1000, 1, call));
+    deliveries.add(new Delivery("b", "b@1", 1000, 0, 1, call));
   }
 
   private static Add acknowledged(long version, long due, Kind kind) {
@@ -392,11 +462,11 @@ class CheckerTest {
   }
 
   private void deliver(String payload, long due, int attempt, Call call) {
-    deliveries.add(new Delivery("a", payload, due, attempt, call));
+    deliveries.add(new Delivery("a", payload, due, 0, attempt, call));
   }
 
   private Verdict check() {
-    History history = new History(adds, deliveries, renewals, timeline);
+    History history = new History(adds, List.of(), deliveries, renewals, timeline);
     return Checker.judge(history, Duration.ofMillis(5), remembersVersions);
   }
 

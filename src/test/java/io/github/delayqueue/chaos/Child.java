@@ -37,7 +37,9 @@ public final class Child {
     PRODUCER,
     /** Has a merge window, and a small pool. */
     MERGING_PRODUCER,
-    /** Runs a batch worker and a task worker. */
+    /** Adds, cancels, runs and redrives jobs. */
+    SCHEDULER,
+    /** Runs a batch worker, a task worker and a worker for jobs. */
     WORKER,
     /** Adds, and runs a batch worker, with that release's jar. */
     FIRST_RELEASE,
@@ -52,7 +54,7 @@ public final class Child {
   /** The command to save a thread dump. The answer is this word and the file. */
   static final String DUMP = "dump";
 
-  static final int BREAKERS_OF_A_WORKER = 2;
+  static final int BREAKERS_OF_A_WORKER = 3;
   private static final Duration MERGE_WINDOW = Duration.ofMillis(80);
   static final Duration SOCKET_TIMEOUT = Duration.ofMillis(500);
   private static final int SMALL_POOL = 2;
@@ -125,10 +127,12 @@ public final class Child {
     switch (role) {
       case PRODUCER -> produce(setup.queue(redis).build(), 2);
       case MERGING_PRODUCER -> produce(setup.queue(redis).mergeWindow(MERGE_WINDOW).build(), 2);
+      case SCHEDULER -> schedule(setup.jobs(redis));
       case WORKER -> {
         // Each worker has a queue object of its own, and so its own listener.
         workOnBatches(setup.queue(redis).build(), Holder.BATCH_WORKER);
         workOnTasks(setup.queue(redis).build());
+        workOnJobs(setup.jobs(redis));
       }
       case FIRST_RELEASE ->
           addAndWork(setup.firstReleaseQueue(redis).build(), Holder.FIRST_RELEASE);
@@ -146,6 +150,11 @@ public final class Child {
       repeat(new Producer(new Sender(queue, new Journal(directory), status), random.nextLong()));
     }
     stepsToStop.add(queue::close);
+  }
+
+  private void schedule(DelayQueue jobs) {
+    repeat(new Scheduler(new Sender(jobs, new Journal(directory), status), random.nextLong()));
+    stepsToStop.add(jobs::close);
   }
 
   /** Starts a thread that plays paced rounds until the process is told to stop. */
@@ -178,6 +187,11 @@ public final class Child {
   private void workOnTasks(DelayQueue queue) {
     Handler handler = handler(queue, Holder.TASK_WORKER);
     queue.taskWorker(message -> handler.handle(List.of(message))).threads(8).start();
+  }
+
+  private void workOnJobs(DelayQueue jobs) {
+    Handler handler = handler(jobs, Holder.JOB_WORKER);
+    jobs.taskWorker(run -> handler.handle(List.of(run))).recur(Series::next).threads(4).start();
   }
 
   private Handler handler(DelayQueue queue, Holder holder) {

@@ -65,7 +65,7 @@ final class ClusterServers implements Servers {
   }
 
   private static int slotOf(int shard) {
-    return JedisClusterCRC16.getSlot(Setup.CLUSTER.leasesKey(shard));
+    return JedisClusterCRC16.getSlot(Setup.CLUSTER.leasesKey(Setup.MAIN, shard));
   }
 
   private void reshard(int slot) throws InterruptedException {

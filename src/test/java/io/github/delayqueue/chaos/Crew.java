@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The processes of a run: two producers, two workers, and at times one of a released jar. */
+/** The processes of a run: two producers, a scheduler, two workers, and at times one of a released jar. */
 final class Crew implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(1);
 
@@ -29,6 +29,7 @@ final class Crew implements AutoCloseable {
   }
 
   final List<Member> producers;
+  final Member scheduler;
   final List<Member> workers;
   final Member firstRelease;
   final Member lastRelease;
@@ -40,6 +41,7 @@ final class Crew implements AutoCloseable {
         Stream.of(Role.PRODUCER, Role.MERGING_PRODUCER)
             .map(role -> new Member(role, current, setup, nodes, directory))
             .toList();
+    scheduler = new Member(Role.SCHEDULER, current, setup, nodes, directory);
     workers =
         Stream.of(Role.WORKER, Role.WORKER)
             .map(role -> new Member(role, current, setup, nodes, directory))
@@ -58,7 +60,7 @@ final class Crew implements AutoCloseable {
 
   /** The members that run the library under test. */
   List<Member> current() {
-    return Stream.concat(workers.stream(), producers.stream()).toList();
+    return Stream.of(workers, producers, List.of(scheduler)).flatMap(List::stream).toList();
   }
 
   List<Member> all() {
@@ -69,14 +71,16 @@ final class Crew implements AutoCloseable {
     return all().stream().mapToLong(Member::adds).sum();
   }
 
-  /** Waits for each producer and each worker, so that none can stay stuck behind the others. */
+  /** Waits for each process, so that none can stay stuck behind the others. */
   void awaitProgress(String after) throws InterruptedException {
     long now = Journal.now();
     List<Goal> goals = new ArrayList<>();
     for (Member producer : producers) {
       goals.add(Goal.more(producer, Count.ACKNOWLEDGED_ADDS, ADDS_OF_A_PRODUCER));
     }
+    goals.add(Goal.more(scheduler, Count.ACKNOWLEDGED_ADDS, 1));
     for (Member worker : workers) {
+      goals.add(Goal.more(worker, Count.HANDLED_JOBS, 1));
       goals.add(Goal.more(worker, Count.HANDLED_BATCHES, CALLS_OF_A_WORKER));
       goals.add(Goal.more(worker, Count.HANDLED_TASKS, CALLS_OF_A_WORKER));
     }

@@ -1,5 +1,7 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.SnoozeException;
+import io.github.delayqueue.PermanentFailureException;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.QueueListener;
@@ -16,7 +18,7 @@ import java.util.Random;
 
 /**
  * Records each call of one worker. Some fail, some take so long that their ids' follow-ups fall
- * due, and some outlast their first lease.
+ * due, and some outlast their first lease. Some tasks die, and some jobs are snoozed.
  */
 final class Handler implements QueueListener {
   private static final long STEP_MILLIS = 100;
@@ -27,6 +29,7 @@ final class Handler implements QueueListener {
   private static final int SMALL_BATCH = 10;
 
   private static final Duration FOLLOW_UP_DELAY = Duration.ofMillis(1500);
+  private static final Duration SNOOZE = Duration.ofMillis(150);
 
   @SuppressWarnings("ThreadLocalUsage") // A handler lives as long as its process.
   private final ThreadLocal<Journal> journals;
@@ -51,15 +54,44 @@ final class Handler implements QueueListener {
     journal.received(holder, messages);
     Event ending = Event.FAILED;
     try {
-      work(messages, journal);
-      ending = Event.HANDLED;
+      ending = holder == Holder.JOB_WORKER ? runJob() : work(messages, journal);
     } finally {
       journal.write(ending);
     }
-    status.add(holder == Holder.TASK_WORKER ? Count.HANDLED_TASKS : Count.HANDLED_BATCHES, 1);
+    if (ending != Event.HANDLED) {
+      throw NewerExceptions.of(ending);
+    }
+    status.add(
+        switch (holder) {
+          case TASK_WORKER -> Count.HANDLED_TASKS;
+          case JOB_WORKER -> Count.HANDLED_JOBS;
+          case BATCH_WORKER, FIRST_RELEASE, LAST_RELEASE -> Count.HANDLED_BATCHES;
+        },
+        1);
   }
 
-  private void work(List<Message> messages, Journal journal) throws InterruptedException {
+  /** A class of its own, which a process of a released jar never loads. */
+  private static final class NewerExceptions {
+    static RuntimeException of(Event ending) {
+      return ending == Event.SNOOZED
+          ? new SnoozeException(SNOOZE)
+          : new PermanentFailureException(null);
+    }
+  }
+
+  private Event runJob() throws InterruptedException {
+    useDatabase();
+    Thread.sleep(20);
+    useDatabase();
+    return switch (random.nextInt(12)) {
+      case 0 -> throw new IllegalStateException("This call fails on purpose");
+      case 1 -> Event.SNOOZED;
+      case 2 -> Event.DIED;
+      default -> Event.HANDLED;
+    };
+  }
+
+  private Event work(List<Message> messages, Journal journal) throws InterruptedException {
     useDatabase();
     boolean isQuick = holder != Holder.TASK_WORKER && messages.size() < SMALL_BATCH;
     int steps = isQuick ? 0 : someSteps();
@@ -77,6 +109,9 @@ final class Handler implements QueueListener {
       throw new IllegalStateException("This call fails on purpose");
     }
     useDatabase();
+    // In a worker with recur, every dead letter is one of a series. These are ordinary ones.
+    boolean mayDie = holder == Holder.TASK_WORKER && messages.get(0).id().startsWith(Producer.PLAIN);
+    return mayDie && random.nextInt(4) == 0 ? Event.DIED : Event.HANDLED;
   }
 
   private int someSteps() {

@@ -10,7 +10,7 @@ import java.util.Map;
  * @param renewals for each lease that was seen renewed, the latest end that a server gave it
  */
 record History(
-    List<Add> adds, List<Delivery> deliveries, Map<Lease, Long> renewals, Timeline timeline) {
+    List<Add> adds, List<Command> commands, List<Delivery> deliveries, Map<Lease, Long> renewals, Timeline timeline) {
   /** The end of a handler whose process was killed, or the answer to an add that got none. */
   static final long NEVER = Long.MAX_VALUE;
 
@@ -22,7 +22,9 @@ record History(
     /** A handler made it, with a version and a time of its own, for an id that it held. */
     FOLLOW_UP,
     /** The only add of its id. It has no payload, so another script makes it. */
-    PLAIN
+    PLAIN,
+    /** The only add of its id, which starts a {@link Series}. */
+    SERIES
   }
 
   /**
@@ -49,25 +51,60 @@ record History(
     }
   }
 
-  /** Two shards can give the same token, which is the server's time at the claim. */
+  enum Verb {
+    CANCEL,
+    RUN_NOW
+  }
+
+  enum Answer {
+    TRUE,
+    FALSE,
+    /** The call may still be applied, at any later time. */
+    THREW
+  }
+
+  /** A call about an id whose add was acknowledged. */
+  record Command(Verb verb, String id, long sent, long ended, Answer answer) {
+    boolean isCancel() {
+      return verb == Verb.CANCEL;
+    }
+  }
+
+  /**
+   * Two shards can give the same token, which is the server's time at the claim. The shards of the
+   * queue of jobs are numbered after the others.
+   */
   record Lease(int shard, long token) {}
 
   /** Whose handler is called. */
   enum Holder {
     BATCH_WORKER,
     TASK_WORKER,
+    /** The task worker of the queue of jobs. */
+    JOB_WORKER,
     FIRST_RELEASE,
-    LAST_RELEASE
+    LAST_RELEASE;
+
+    boolean takesTasks() {
+      return this == TASK_WORKER || this == JOB_WORKER;
+    }
+
+    boolean isReleased() {
+      return this == FIRST_RELEASE || this == LAST_RELEASE;
+    }
   }
 
   /** How a call ended. */
   enum Ending {
     /** The handler returned normally. */
     HANDLED,
-    /** It threw, and the library said that this used up an attempt. */
+    /** It threw, and the library said that its ids come back after a delay. */
     RETRIED,
     /** It threw, and the library said no such thing. */
     FAILED,
+    SNOOZED,
+    /** It failed permanently. */
+    DIED,
     KILLED
   }
 
@@ -92,8 +129,12 @@ record History(
     }
   }
 
-  /** One message of a call. */
-  record Delivery(String id, String payload, long due, int attempt, Call call) {
+  /**
+   * One message of a call.
+   *
+   * @param firstDue tells a job's runs apart, and is zero for any other id
+   */
+  record Delivery(String id, String payload, long due, long firstDue, int attempt, Call call) {
     long token() {
       return call.token();
     }

@@ -1,9 +1,10 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.chaos.History.Answer;
+import io.github.delayqueue.chaos.History.Verb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.joining;
-
 import io.github.delayqueue.Message;
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Holder;
@@ -28,10 +29,13 @@ final class Journal {
   enum Event {
     SENDING,
     ACKNOWLEDGED,
+    COMMANDED,
     RECEIVED,
     STEP,
     HANDLED,
     FAILED,
+    SNOOZED,
+    DIED,
     RETRIED
   }
 
@@ -58,6 +62,10 @@ final class Journal {
     write(Event.ACKNOWLEDGED, " " + version + words(ids));
   }
 
+  void commanded(Verb verb, String id, long sent, Answer answer) {
+    write(Event.COMMANDED, " " + verb + " " + id + " " + sent + " " + answer);
+  }
+
   void received(Holder holder, List<Message> messages) {
     String each = messages.stream().map(Journal::words).collect(joining());
     write(Event.RECEIVED, " " + holder + " " + messages.get(0).token() + each);
@@ -74,9 +82,11 @@ final class Journal {
 
   private static String words(Message message) {
     long due = message.dueAt().toEpochMilli() * 1000;
+    long firstDue =
+        message.id().startsWith(Scheduler.JOB) ? message.firstDueAt().toEpochMilli() * 1000 : 0;
     String payload =
         message.hasPayload() ? message.text() : Add.payload(message.id(), Add.PLAIN_VERSION);
-    return " " + message.id() + " " + payload + " " + due + " " + message.attempt();
+    return " " + message.id() + " " + payload + " " + due + " " + firstDue + " " + message.attempt();
   }
 
   private void write(Event event, String details) {

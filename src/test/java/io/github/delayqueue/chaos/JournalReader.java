@@ -1,7 +1,9 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.chaos.History.Answer;
+import io.github.delayqueue.chaos.History.Verb;
+import io.github.delayqueue.chaos.History.Command;
 import static io.github.delayqueue.chaos.History.NEVER;
-
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Call;
 import io.github.delayqueue.chaos.History.Delivery;
@@ -62,10 +64,13 @@ final class JournalReader {
     switch (Journal.Event.valueOf(words.get(0))) {
       case SENDING -> sending(words);
       case ACKNOWLEDGED -> acknowledged(words, time);
+      case COMMANDED -> commanded(words, time);
       case RECEIVED -> beginCall(words);
       case STEP -> steps.add(time);
       case HANDLED -> endCall(Ending.HANDLED, time);
       case FAILED -> endCall(Ending.FAILED, time);
+      case SNOOZED -> endCall(Ending.SNOOZED, time);
+      case DIED -> endCall(Ending.DIED, time);
       case RETRIED -> ending = Ending.RETRIED;
     }
   }
@@ -83,6 +88,12 @@ final class JournalReader {
       Add sent = unanswered.remove(Add.payload(id, number(words, 2)));
       history.adds().add(new Add(sent.id(), sent.version(), sent.due(), sent.kind(), time));
     }
+  }
+
+  private void commanded(List<String> words, long time) {
+    Verb verb = Verb.valueOf(words.get(2));
+    Answer answer = Answer.valueOf(words.get(5));
+    history.commands().add(new Command(verb, words.get(3), number(words, 4), time, answer));
   }
 
   private void beginCall(List<String> words) {
@@ -104,16 +115,18 @@ final class JournalReader {
     }
     Holder holder = Holder.valueOf(received.get(2));
     // A thread claims a batch only after its last handler has ended. Another may claim its task.
-    long asked = holder == Holder.TASK_WORKER ? 0 : previousEnd;
-    Lease lease = new Lease(setup.shardOf(received.get(4)), number(received, 3));
+    long asked = holder.takesTasks() ? 0 : previousEnd;
+    int shard = setup.shardOf(received.get(4)) + (holder == Holder.JOB_WORKER ? setup.shards : 0);
+    Lease lease = new Lease(shard, number(received, 3));
     Call call =
         new Call(lease, holder, asked, number(received, 1), ended, ending, List.copyOf(steps));
-    for (int at = 4; at < received.size(); at += 4) {
-      int attempt = Integer.parseInt(received.get(at + 3));
+    for (int at = 4; at < received.size(); at += 5) {
+      int attempt = Integer.parseInt(received.get(at + 4));
       long due = number(received, at + 2);
+      long firstDue = number(received, at + 3);
       history
           .deliveries()
-          .add(new Delivery(received.get(at), received.get(at + 1), due, attempt, call));
+          .add(new Delivery(received.get(at), received.get(at + 1), due, firstDue, attempt, call));
     }
   }
 

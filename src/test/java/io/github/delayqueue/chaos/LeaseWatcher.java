@@ -14,7 +14,7 @@ import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.resps.Tuple;
 
 /**
- * Records renewals as the servers have them, so that the record depends on neither jar. It reads
+ * Records the main queue's renewals as the servers have them, so that the record depends on neither jar. It reads
  * the leases several times between two renewals. A renewal that it misses only makes a rule milder.
  */
 final class LeaseWatcher implements AutoCloseable {
@@ -28,7 +28,7 @@ final class LeaseWatcher implements AutoCloseable {
 
   /** Each node has its own thread, so that a frozen one hides no other. */
   LeaseWatcher(Setup setup, List<RedisProcess> nodes) {
-    keys = IntStream.range(0, setup.shards).mapToObj(setup::leasesKey).toList();
+    keys = IntStream.range(0, setup.shards).mapToObj(shard -> setup.leasesKey(Setup.MAIN, shard)).toList();
     watching =
         nodes.stream()
             .map(

@@ -1,9 +1,9 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.chaos.History.Command;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
-
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Ending;
@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** What comes out for one id: its own payloads, in order, up to the newest. */
 record PayloadRules(Verdict verdict, Timeline timeline, boolean remembersVersions) {
-  void check(List<Add> adds, List<Delivery> byToken) {
+  void check(List<Add> adds, List<Command> commands, List<Delivery> byToken) {
     Map<String, Add> sources =
         adds.stream().collect(toMap(Add::payload, identity(), (one, same) -> one));
     long newestHandled = -1;
@@ -36,8 +36,9 @@ record PayloadRules(Verdict verdict, Timeline timeline, boolean remembersVersion
       }
       previous = delivery;
     }
+    boolean isCancelled = commands.stream().anyMatch(Command::isCancel);
     for (Add add : adds) {
-      if (add.acknowledged() && add.version() > newestHandled) {
+      if (add.acknowledged() && !isCancelled && add.version() > newestHandled) {
         verdict.report(Rule.LOST, add);
       }
     }
@@ -53,7 +54,7 @@ record PayloadRules(Verdict verdict, Timeline timeline, boolean remembersVersion
    */
   private void checkAppliedOnce(Add add, List<Delivery> byToken) {
     Delivery first = byToken.get(0);
-    if (first.attempt() > 1 || first.token() < add.answered()) {
+    if (add.kind() == Kind.SERIES || first.attempt() > 1 || first.token() < add.answered()) {
       return;
     }
     for (int i = 1; i < byToken.size(); i++) {

@@ -18,6 +18,9 @@ final class Producer implements Runnable {
   /** Begins an id that is added once, so that its loss cannot hide behind a newer add. */
   static final String SINGLE = "s";
 
+  /** Begins an id that is added once, with no payload. */
+  static final String PLAIN = "p";
+
   private static final int REPEATED_IDS = 2000;
   private static final int ADDS_A_ROUND = 250;
   private static final int PLAIN_ADDS = 60;
@@ -47,7 +50,7 @@ final class Producer implements Runnable {
   }
 
   private Wave plainWave() {
-    List<String> ids = Stream.generate(() -> ownId("p")).limit(PLAIN_ADDS).toList();
+    List<String> ids = Stream.generate(() -> ownId(PLAIN)).limit(PLAIN_ADDS).toList();
     return new Wave(ids, Add.PLAIN_VERSION, Kind.PLAIN, Optional.empty());
   }
 

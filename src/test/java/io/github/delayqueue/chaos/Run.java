@@ -1,9 +1,12 @@
 package io.github.delayqueue.chaos;
 
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import io.github.delayqueue.QueueStats;
+import redis.clients.jedis.exceptions.JedisException;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.awaitility.Awaitility.await;
-
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.DelayQueueException;
 import java.io.IOException;
@@ -15,7 +18,7 @@ import java.util.Random;
 import org.awaitility.core.ConditionTimeoutException;
 import redis.clients.jedis.UnifiedJedis;
 
-/** Keeps one setup's queue busy through some faults, drains it, and returns what happened. */
+/** Keeps one setup's queues busy through some faults, drains them, and returns what happened. */
 record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path directory) {
   History play() throws IOException, InterruptedException {
     Switches switches = new Switches(directory);
@@ -43,6 +46,7 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
       for (Member producer : crew.producers) {
         producer.stop();
       }
+      crew.scheduler.stop();
       awaitDrained(servers, crew);
       for (Member worker : crew.workers) {
         worker.kill();
@@ -50,7 +54,7 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
       note(timeline);
 
       History history =
-          new History(new ArrayList<>(), new ArrayList<>(), watcher.renewals(), timeline);
+          new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), watcher.renewals(), timeline);
       JournalReader.readAll(directory, setup, history);
       return history;
     }
@@ -64,16 +68,28 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
 
   private void awaitDrained(Servers servers, Crew crew) throws InterruptedException {
     try (UnifiedJedis redis = servers.client();
-        DelayQueue queue = setup.queue(redis).build()) {
-      await("the queue is drained")
+        DelayQueue main = setup.queue(redis).build();
+        DelayQueue jobs = setup.jobs(redis)) {
+      await("the queues are drained")
           .atMost(Crew.PATIENCE)
-          .ignoreException(DelayQueueException.class)
-          .until(queue::stats, stats -> stats.pending() + stats.inFlight() == 0);
+          .ignoreExceptionsMatching(e -> e instanceof DelayQueueException || e instanceof JedisException)
+          .until(() -> Stream.of(main, jobs).filter(queue -> redriveAndIsEmpty(queue, redis)).count() == 2);
     } catch (ConditionTimeoutException stuck) {
       for (Member worker : crew.workers) {
         worker.dumpThreads();
       }
       throw stuck;
     }
+  }
+
+  private boolean redriveAndIsEmpty(DelayQueue queue, UnifiedJedis redis) {
+    // An extra run that waits is in no count.
+    boolean hasAttempts =
+        IntStream.range(0, setup.shards).anyMatch(shard -> redis.exists(setup.leasesKey(queue.name(), shard)));
+    QueueStats stats = queue.stats();
+    if (stats.dead() > 0) {
+      queue.deadLetters().redriveAll();
+    }
+    return !hasAttempts && stats.pending() + stats.inFlight() + stats.dead() == 0;
   }
 }

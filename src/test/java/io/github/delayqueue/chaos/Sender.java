@@ -1,5 +1,6 @@
 package io.github.delayqueue.chaos;
 
+import java.time.Instant;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.Item;
@@ -22,7 +23,8 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
    */
   record Wave(List<String> ids, long version, Kind kind, Optional<Duration> delay) {}
 
-  void add(Wave wave) {
+  /** Returns whether the adds were acknowledged. */
+  boolean add(Wave wave) {
     List<Item> items = begin(wave);
     Runnable end = status.beginCall();
     try {
@@ -32,11 +34,12 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
         queue.addAll(items);
       }
     } catch (DelayQueueException e) {
-      return;
+      return false;
     } finally {
       end.run();
     }
     acknowledged(wave, wave.ids());
+    return true;
   }
 
   /** Returns the step that waits for the answers. */
@@ -62,7 +65,7 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
 
   private List<Item> begin(Wave wave) {
     long due = (Journal.now() / 1000 + wave.delay().orElse(Setup.QUEUE_DELAY).toMillis()) * 1000;
-    journal.sending(wave.version(), due, wave.kind(), wave.ids());
+    journal.sending(wave.version(), wave.kind() == Kind.SERIES ? wave.version() : due, wave.kind(), wave.ids());
     return wave.ids().stream()
         .map(id -> item(id, wave))
         .map(item -> wave.delay().map(item::after).orElse(item))
@@ -75,6 +78,7 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
       case PLAIN -> Item.of(id);
       case UNVERSIONED -> withPayload;
       case VERSIONED, FOLLOW_UP -> withPayload.withVersion(wave.version());
+      case SERIES -> withPayload.withVersion(wave.version()).at(Instant.ofEpochMilli(wave.version() / 1000));
     };
   }
 

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.zip.CRC32;
 import redis.clients.jedis.UnifiedJedis;
 
-/** Where the queue of one part of the run lives, and its settings there. */
+/** Where the queues of one part of the run live, and their settings there. */
 enum Setup {
   CLUSTER(6, true, 3),
   PAIR(1, false, 1);
@@ -18,7 +18,8 @@ enum Setup {
   static final Duration LEASE = Duration.ofSeconds(1);
   static final Duration QUEUE_DELAY = Duration.ofMillis(100);
 
-  private static final String NAME = "chaos";
+  static final String MAIN = "chaos";
+  static final String JOBS = "jobs";
 
   /** Well below a producer's round, so that a round takes several writes. */
   private static final int WRITE_SIZE = 30;
@@ -45,25 +46,33 @@ enum Setup {
     return (int) (crc.getValue() % shards);
   }
 
-  /** The sorted set in which a shard has the end of each lease. */
-  String leasesKey(int shard) {
-    return Keys.ofShard(NAME, shard, shards).name(Key.LEASES);
+  /** The sorted set in which a shard has the end of each lease, and its waiting attempts. */
+  String leasesKey(String queue, int shard) {
+    return Keys.ofShard(queue, shard, shards).name(Key.LEASES);
   }
 
-  /** The settings that the first release knows. */
+  /** The main queue, with the settings that the first release knows. */
   DelayQueue.Builder firstReleaseQueue(UnifiedJedis redis) {
-    DelayQueue.Builder builder =
-        DelayQueue.builder(redis, NAME)
-            .shards(shards)
-            .delay(QUEUE_DELAY)
-            .leaseTime(LEASE)
-            .writeBatchSize(WRITE_SIZE)
-            .retry(retry());
-    return this == CLUSTER ? builder.replicaAcks(1, Duration.ofMillis(500)) : builder;
+    return withFirstSettings(DelayQueue.builder(redis, MAIN));
   }
 
   DelayQueue.Builder queue(UnifiedJedis redis) {
-    DelayQueue.Builder builder = firstReleaseQueue(redis).retry(retry().withCircuitBreaker());
+    return withLaterSettings(firstReleaseQueue(redis));
+  }
+
+  /** No released jar serves this queue, since none keeps an extra run apart from its series. */
+  DelayQueue jobs(UnifiedJedis redis) {
+    // A redrive takes the lock, and a fault can keep it from giving it back.
+    return withLaterSettings(withFirstSettings(DelayQueue.builder(redis, JOBS))).lockTimeout(LEASE).build();
+  }
+
+  private DelayQueue.Builder withFirstSettings(DelayQueue.Builder builder) {
+    builder.shards(shards).delay(QUEUE_DELAY).leaseTime(LEASE).writeBatchSize(WRITE_SIZE).retry(retry());
+    return this == CLUSTER ? builder.replicaAcks(1, Duration.ofMillis(500)) : builder;
+  }
+
+  private DelayQueue.Builder withLaterSettings(DelayQueue.Builder builder) {
+    builder.retry(retry().withCircuitBreaker());
     return remembersVersions ? builder.rememberVersions(Duration.ofMinutes(2)) : builder;
   }
 

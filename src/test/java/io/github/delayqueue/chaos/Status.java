@@ -13,6 +13,7 @@ final class Status {
     ACKNOWLEDGED_ADDS,
     HANDLED_BATCHES,
     HANDLED_TASKS,
+    HANDLED_JOBS,
     OPENED_BREAKERS,
     CLOSED_BREAKERS,
     /** A time. Every call of the queue that began before it has ended, and so has its future. */

@@ -1,5 +1,7 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.chaos.History.Command;
+import io.github.delayqueue.chaos.History.Verb;
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Kind;
@@ -9,8 +11,13 @@ import java.util.List;
 
 /** Nothing of one id comes out before its time. */
 record TimeRules(Verdict verdict, Timeline timeline, LeaseEnds ends) {
-  void check(List<Add> adds, List<Delivery> byToken) {
+  void check(List<Add> adds, List<Command> commands, List<Delivery> byToken) {
     long firstDue = adds.stream().mapToLong(Add::due).min().orElse(0);
+    for (Command command : commands) {
+      if (command.verb() == Verb.RUN_NOW) {
+        firstDue = Math.min(firstDue, command.sent() / 1000 * 1000);
+      }
+    }
     for (Delivery delivery : byToken) {
       if (claimed(delivery) < Math.max(firstDue, delivery.due())) {
         verdict.report(Rule.EARLY, delivery);

@@ -11,7 +11,11 @@ import java.util.List;
  * @param outages when every handler failed, and every circuit breaker had been open for a while
  */
 record Timeline(List<Long> crashes, List<Span> firstReleaseLives, List<Span> outages) {
-  record Span(long from, long to) {}
+  record Span(long from, long to) {
+    boolean contains(long time) {
+      return from <= time && time <= to;
+    }
+  }
 
   Timeline() {
     this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
@@ -25,7 +29,7 @@ record Timeline(List<Long> crashes, List<Span> firstReleaseLives, List<Span> out
     return firstReleaseLives.stream().anyMatch(life -> life.from() <= to && from <= life.to());
   }
 
-  boolean isInOutage(long time) {
-    return outages.stream().anyMatch(outage -> outage.from() <= time && time <= outage.to());
+  boolean hasOutageAround(long from, long to) {
+    return outages.stream().anyMatch(outage -> outage.contains(from) && outage.contains(to));
   }
 }

@@ -19,10 +19,15 @@ final class Verdict {
     TWO_HOLDERS,
     TOKEN_ORDER,
     FORGOTTEN_CLAIM,
-    NOT_A_PROBE
+    USED_ATTEMPT,
+    NOT_A_PROBE,
+    TASKS_HELD_BACK,
+    LOST_SERIES,
+    DOUBLED_SERIES,
+    RUN_AFTER_CANCEL
   }
 
-  /** Each counts deliveries. */
+  /** Each counts deliveries, unless it names an id. */
   enum Case {
     /** It fell due while a handler had its id. */
     FOLLOW_UP_UNDER_A_LEASE,
@@ -32,8 +37,22 @@ final class Verdict {
     HELD_BY_RENEWALS,
     /** Its id went to another claim before its handler had ended. */
     TAKEN_OVER,
-    /** It was claimed while the circuit breakers were open. */
+    /** A batch worker claimed it while the circuit breakers were open. */
     PROBE,
+    /** It failed again in an outage, and came back as the same attempt. */
+    FREE_FAILURE,
+    /** It was snoozed, and came back as the same attempt. */
+    SNOOZE,
+    /** It began a run beside the regular ones of its series. */
+    EXTRA_RUN,
+    /** An id that made every run of its series. */
+    WHOLE_SERIES,
+    /** An id, not of a series, that died and was handled in the end. */
+    REDRIVEN,
+    /** An id for which a cancel returned true. */
+    CANCELLED_TASK,
+    /** The same for the id of a series. */
+    CANCELLED_SERIES,
     /** It came again because a crash failover forgot its claim. */
     FORGOTTEN_IN_A_CRASH
   }

@@ -1,0 +1,36 @@
+package io.github.delayqueue.chaos;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import io.github.delayqueue.chaos.History.Call;
+import io.github.delayqueue.chaos.History.Delivery;
+import io.github.delayqueue.chaos.History.Holder;
+import io.github.delayqueue.chaos.History.Lease;
+import io.github.delayqueue.chaos.Timeline.Span;
+import io.github.delayqueue.chaos.Verdict.Case;
+import io.github.delayqueue.chaos.Verdict.Rule;
+import java.util.List;
+import java.util.Map;
+
+/** While their breakers are open, batch workers claim one id at a time, and task workers go on. */
+record OutageRules(Verdict verdict, Map<Lease, Long> claimSizes) {
+  void check(Span outage, List<Delivery> deliveries) {
+    boolean claimedSeveralTasks = false;
+    for (Delivery delivery : deliveries) {
+      if (!outage.contains(delivery.token())) {
+        continue;
+      }
+      Call call = delivery.call();
+      boolean isAlone = claimSizes.get(call.lease()) == 1;
+      claimedSeveralTasks |= call.holder().takesTasks() && !isAlone;
+      if (call.holder() == Holder.BATCH_WORKER && isAlone) {
+        verdict.note(Case.PROBE);
+      } else if (call.holder() == Holder.BATCH_WORKER) {
+        verdict.report(Rule.NOT_A_PROBE, delivery);
+      }
+    }
+    if (!claimedSeveralTasks) {
+      verdict.report(Rule.TASKS_HELD_BACK, outage);
+    }
+  }
+}
