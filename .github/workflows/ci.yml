@@ -30,7 +30,7 @@ jobs:
           java-version: ${{ matrix.java }}
           cache: maven
       # Tests that kill or configure a server run it as a process.
-      - run: .ci/install-redis
+      - run: .ci/install redis-server
       - run: mvn -B -ntp verify -Dredis.source=docker -Dredis.image=${{ matrix.image }}
 
   all-checks:

@@ -12,7 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Each claim uses up an attempt of its ids, except one that ends in a snooze or a free failure. */
-record AttemptRules(Verdict verdict, Timeline timeline, LeaseEnds ends, Map<Lease, Long> claimSizes) {
+record AttemptRules(
+    Verdict verdict, Timeline timeline, LeaseEnds ends, Map<Lease, Long> claimSizes) {
   /** What a claim uses up, so that only a server that forgot the claim hands it out again. */
   private record Turn(long due, int attempt) {}
 
@@ -39,7 +40,9 @@ record AttemptRules(Verdict verdict, Timeline timeline, LeaseEnds ends, Map<Leas
     for (Delivery next : byToken) {
       Delivery before = taken.put(new Turn(next.due(), next.attempt()), next);
       // Two runs of a series can be due at one time, and JobRules counts them.
-      if (before == null || mayBeFailedProbe(before.call()) || next.id().startsWith(Series.PREFIX)) {
+      if (before == null
+          || mayBeFailedProbe(before.call())
+          || next.id().startsWith(Series.PREFIX)) {
         continue;
       }
       if (timeline.hasCrashBetween(before.token(), next.token())) {

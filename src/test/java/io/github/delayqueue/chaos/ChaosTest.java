@@ -1,19 +1,20 @@
 package io.github.delayqueue.chaos;
 
-import java.util.EnumSet;
-import io.github.delayqueue.chaos.History.Answer;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.delayqueue.chaos.History.Add;
+import io.github.delayqueue.chaos.History.Answer;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Ending;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.chaos.Verdict.Case;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -82,7 +83,9 @@ class ChaosTest {
   }
 
   private static long ranNow(History history) {
-    return history.commands().stream().filter(one -> !one.isCancel() && one.answer() == Answer.TRUE).count();
+    return history.commands().stream()
+        .filter(one -> !one.isCancel() && one.answer() == Answer.TRUE)
+        .count();
   }
 
   private static long count(History history, Predicate<Delivery> test) {

@@ -1,12 +1,13 @@
 package io.github.delayqueue.chaos;
 
-import static java.util.stream.Collectors.counting;
-import io.github.delayqueue.chaos.History.Command;
-import io.github.delayqueue.chaos.History.Lease;
 import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+
 import io.github.delayqueue.chaos.History.Add;
+import io.github.delayqueue.chaos.History.Command;
 import io.github.delayqueue.chaos.History.Delivery;
+import io.github.delayqueue.chaos.History.Lease;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +32,8 @@ final class Checker {
     history.timeline().outages().forEach(outage -> outages.check(outage, history.deliveries()));
 
     Map<String, List<Add>> adds = history.adds().stream().collect(groupingBy(Add::id));
-    Map<String, List<Command>> commands = history.commands().stream().collect(groupingBy(Command::id));
+    Map<String, List<Command>> commands =
+        history.commands().stream().collect(groupingBy(Command::id));
     Map<String, List<Delivery>> deliveries =
         history.deliveries().stream()
             .sorted(comparingLong(Delivery::token))

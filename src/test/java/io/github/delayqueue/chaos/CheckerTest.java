@@ -400,7 +400,8 @@ class CheckerTest {
   /** In it, a task worker claims two other ids at once. */
   private void outage(long from, long to) {
     timeline.outages().add(new Span(from, to));
-    Call tasks = new Call(new Lease(1, from), Holder.TASK_WORKER, 0, from, to, Ending.RETRIED, List.of());
+    Call tasks =
+        new Call(new Lease(1, from), Holder.TASK_WORKER, 0, from, to, Ending.RETRIED, List.of());
     for (String id : List.of("x", "y")) {
       adds.add(new Add(id, 1, 1000, Kind.VERSIONED, NEVER));
       deliveries.add(new Delivery(id, id + "@1", 1000, 0, 1, tasks));

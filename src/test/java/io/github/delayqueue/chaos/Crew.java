@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The processes of a run: two producers, a scheduler, two workers, and at times one of a released jar. */
+/**
+ * The processes of a run: two producers, a scheduler, two workers, and at times one of a released
+ * jar.
+ */
 final class Crew implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(1);
 

@@ -1,10 +1,10 @@
 package io.github.delayqueue.chaos;
 
-import io.github.delayqueue.SnoozeException;
-import io.github.delayqueue.PermanentFailureException;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Message;
+import io.github.delayqueue.PermanentFailureException;
 import io.github.delayqueue.QueueListener;
+import io.github.delayqueue.SnoozeException;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.chaos.History.Kind;
 import io.github.delayqueue.chaos.Journal.Event;
@@ -110,7 +110,8 @@ final class Handler implements QueueListener {
     }
     useDatabase();
     // In a worker with recur, every dead letter is one of a series. These are ordinary ones.
-    boolean mayDie = holder == Holder.TASK_WORKER && messages.get(0).id().startsWith(Producer.PLAIN);
+    boolean mayDie =
+        holder == Holder.TASK_WORKER && messages.get(0).id().startsWith(Producer.PLAIN);
     return mayDie && random.nextInt(4) == 0 ? Event.DIED : Event.HANDLED;
   }
 

@@ -10,7 +10,11 @@ import java.util.Map;
  * @param renewals for each lease that was seen renewed, the latest end that a server gave it
  */
 record History(
-    List<Add> adds, List<Command> commands, List<Delivery> deliveries, Map<Lease, Long> renewals, Timeline timeline) {
+    List<Add> adds,
+    List<Command> commands,
+    List<Delivery> deliveries,
+    Map<Lease, Long> renewals,
+    Timeline timeline) {
   /** The end of a handler whose process was killed, or the answer to an add that got none. */
   static final long NEVER = Long.MAX_VALUE;
 

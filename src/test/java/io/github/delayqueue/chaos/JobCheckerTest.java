@@ -1,6 +1,7 @@
 package io.github.delayqueue.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Answer;
 import io.github.delayqueue.chaos.History.Call;

@@ -49,12 +49,14 @@ record JobRules(Verdict verdict, Timeline timeline, LeaseEnds ends) {
     if (later.stream().map(Delivery::firstDue).distinct().count() > deaths) {
       verdict.report(Rule.RUN_AFTER_CANCEL, cancel, later);
     } else if (prevented) {
-      verdict.note(cancel.id().startsWith(Series.PREFIX) ? Case.CANCELLED_SERIES : Case.CANCELLED_TASK);
+      verdict.note(
+          cancel.id().startsWith(Series.PREFIX) ? Case.CANCELLED_SERIES : Case.CANCELLED_TASK);
     }
   }
 
   private void checkRegularRuns(Add series, List<Delivery> byToken) {
-    List<Long> finished = byToken.stream().filter(JobRules::finishes).map(Delivery::firstDue).toList();
+    List<Long> finished =
+        byToken.stream().filter(JobRules::finishes).map(Delivery::firstDue).toList();
     List<Long> missing =
         Series.times(series.version()).stream().filter(time -> !finished.contains(time)).toList();
     if (missing.isEmpty()) {

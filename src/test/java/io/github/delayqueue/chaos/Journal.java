@@ -1,14 +1,15 @@
 package io.github.delayqueue.chaos;
 
-import io.github.delayqueue.chaos.History.Answer;
-import io.github.delayqueue.chaos.History.Verb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.joining;
+
 import io.github.delayqueue.Message;
 import io.github.delayqueue.chaos.History.Add;
+import io.github.delayqueue.chaos.History.Answer;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.chaos.History.Kind;
+import io.github.delayqueue.chaos.History.Verb;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -86,7 +87,16 @@ final class Journal {
         message.id().startsWith(Scheduler.JOB) ? message.firstDueAt().toEpochMilli() * 1000 : 0;
     String payload =
         message.hasPayload() ? message.text() : Add.payload(message.id(), Add.PLAIN_VERSION);
-    return " " + message.id() + " " + payload + " " + due + " " + firstDue + " " + message.attempt();
+    return " "
+        + message.id()
+        + " "
+        + payload
+        + " "
+        + due
+        + " "
+        + firstDue
+        + " "
+        + message.attempt();
   }
 
   private void write(Event event, String details) {

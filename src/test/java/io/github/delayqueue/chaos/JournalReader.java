@@ -1,16 +1,17 @@
 package io.github.delayqueue.chaos;
 
-import io.github.delayqueue.chaos.History.Answer;
-import io.github.delayqueue.chaos.History.Verb;
-import io.github.delayqueue.chaos.History.Command;
 import static io.github.delayqueue.chaos.History.NEVER;
+
 import io.github.delayqueue.chaos.History.Add;
+import io.github.delayqueue.chaos.History.Answer;
 import io.github.delayqueue.chaos.History.Call;
+import io.github.delayqueue.chaos.History.Command;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Ending;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.chaos.History.Kind;
 import io.github.delayqueue.chaos.History.Lease;
+import io.github.delayqueue.chaos.History.Verb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

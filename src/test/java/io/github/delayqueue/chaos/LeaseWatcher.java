@@ -14,8 +14,9 @@ import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.resps.Tuple;
 
 /**
- * Records the main queue's renewals as the servers have them, so that the record depends on neither jar. It reads
- * the leases several times between two renewals. A renewal that it misses only makes a rule milder.
+ * Records the main queue's renewals as the servers have them, so that the record depends on neither
+ * jar. It reads the leases several times between two renewals. A renewal that it misses only makes
+ * a rule milder.
  */
 final class LeaseWatcher implements AutoCloseable {
   private static final long INTERVAL_NANOS = 100_000_000;
@@ -28,7 +29,10 @@ final class LeaseWatcher implements AutoCloseable {
 
   /** Each node has its own thread, so that a frozen one hides no other. */
   LeaseWatcher(Setup setup, List<RedisProcess> nodes) {
-    keys = IntStream.range(0, setup.shards).mapToObj(shard -> setup.leasesKey(Setup.MAIN, shard)).toList();
+    keys =
+        IntStream.range(0, setup.shards)
+            .mapToObj(shard -> setup.leasesKey(Setup.MAIN, shard))
+            .toList();
     watching =
         nodes.stream()
             .map(

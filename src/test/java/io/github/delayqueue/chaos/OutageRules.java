@@ -1,7 +1,5 @@
 package io.github.delayqueue.chaos;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 import io.github.delayqueue.chaos.History.Call;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Holder;

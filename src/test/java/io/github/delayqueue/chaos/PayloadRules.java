@@ -1,10 +1,11 @@
 package io.github.delayqueue.chaos;
 
-import io.github.delayqueue.chaos.History.Command;
 import static java.util.function.Function.identity;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+
 import io.github.delayqueue.chaos.History.Add;
+import io.github.delayqueue.chaos.History.Command;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Ending;
 import io.github.delayqueue.chaos.History.Kind;

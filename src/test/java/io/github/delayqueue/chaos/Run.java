@@ -1,22 +1,23 @@
 package io.github.delayqueue.chaos;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import io.github.delayqueue.QueueStats;
-import redis.clients.jedis.exceptions.JedisException;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.awaitility.Awaitility.await;
+
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.DelayQueueException;
+import io.github.delayqueue.QueueStats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisException;
 
 /** Keeps one setup's queues busy through some faults, drains them, and returns what happened. */
 record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path directory) {
@@ -54,7 +55,12 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
       note(timeline);
 
       History history =
-          new History(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), watcher.renewals(), timeline);
+          new History(
+              new ArrayList<>(),
+              new ArrayList<>(),
+              new ArrayList<>(),
+              watcher.renewals(),
+              timeline);
       JournalReader.readAll(directory, setup, history);
       return history;
     }
@@ -72,8 +78,12 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
         DelayQueue jobs = setup.jobs(redis)) {
       await("the queues are drained")
           .atMost(Crew.PATIENCE)
-          .ignoreExceptionsMatching(e -> e instanceof DelayQueueException || e instanceof JedisException)
-          .until(() -> Stream.of(main, jobs).filter(queue -> redriveAndIsEmpty(queue, redis)).count() == 2);
+          .ignoreExceptionsMatching(
+              e -> e instanceof DelayQueueException || e instanceof JedisException)
+          .until(
+              () ->
+                  Stream.of(main, jobs).filter(queue -> redriveAndIsEmpty(queue, redis)).count()
+                      == 2);
     } catch (ConditionTimeoutException stuck) {
       for (Member worker : crew.workers) {
         worker.dumpThreads();
@@ -85,7 +95,8 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
   private boolean redriveAndIsEmpty(DelayQueue queue, UnifiedJedis redis) {
     // An extra run that waits is in no count.
     boolean hasAttempts =
-        IntStream.range(0, setup.shards).anyMatch(shard -> redis.exists(setup.leasesKey(queue.name(), shard)));
+        IntStream.range(0, setup.shards)
+            .anyMatch(shard -> redis.exists(setup.leasesKey(queue.name(), shard)));
     QueueStats stats = queue.stats();
     if (stats.dead() > 0) {
       queue.deadLetters().redriveAll();

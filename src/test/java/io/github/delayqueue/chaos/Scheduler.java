@@ -65,7 +65,9 @@ final class Scheduler implements Runnable {
   /** The first run is due at once, or a runNow would move it, and the whole series with it. */
   private void addSeries() {
     long start = Journal.now() / 1000 * 1000;
-    add(new Wave(List.of(Series.PREFIX + ids++), start, Kind.SERIES, Optional.empty()), recentSeries);
+    add(
+        new Wave(List.of(Series.PREFIX + ids++), start, Kind.SERIES, Optional.empty()),
+        recentSeries);
   }
 
   private void add(Wave wave, List<String> recent) {

@@ -1,6 +1,5 @@
 package io.github.delayqueue.chaos;
 
-import java.time.Instant;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.Item;
@@ -8,6 +7,7 @@ import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Kind;
 import io.github.delayqueue.chaos.Status.Count;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +65,8 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
 
   private List<Item> begin(Wave wave) {
     long due = (Journal.now() / 1000 + wave.delay().orElse(Setup.QUEUE_DELAY).toMillis()) * 1000;
-    journal.sending(wave.version(), wave.kind() == Kind.SERIES ? wave.version() : due, wave.kind(), wave.ids());
+    journal.sending(
+        wave.version(), wave.kind() == Kind.SERIES ? wave.version() : due, wave.kind(), wave.ids());
     return wave.ids().stream()
         .map(id -> item(id, wave))
         .map(item -> wave.delay().map(item::after).orElse(item))
@@ -78,7 +79,8 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
       case PLAIN -> Item.of(id);
       case UNVERSIONED -> withPayload;
       case VERSIONED, FOLLOW_UP -> withPayload.withVersion(wave.version());
-      case SERIES -> withPayload.withVersion(wave.version()).at(Instant.ofEpochMilli(wave.version() / 1000));
+      case SERIES ->
+          withPayload.withVersion(wave.version()).at(Instant.ofEpochMilli(wave.version() / 1000));
     };
   }
 

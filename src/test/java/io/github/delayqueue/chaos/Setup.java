@@ -63,11 +63,18 @@ enum Setup {
   /** No released jar serves this queue, since none keeps an extra run apart from its series. */
   DelayQueue jobs(UnifiedJedis redis) {
     // A redrive takes the lock, and a fault can keep it from giving it back.
-    return withLaterSettings(withFirstSettings(DelayQueue.builder(redis, JOBS))).lockTimeout(LEASE).build();
+    return withLaterSettings(withFirstSettings(DelayQueue.builder(redis, JOBS)))
+        .lockTimeout(LEASE)
+        .build();
   }
 
   private DelayQueue.Builder withFirstSettings(DelayQueue.Builder builder) {
-    builder.shards(shards).delay(QUEUE_DELAY).leaseTime(LEASE).writeBatchSize(WRITE_SIZE).retry(retry());
+    builder
+        .shards(shards)
+        .delay(QUEUE_DELAY)
+        .leaseTime(LEASE)
+        .writeBatchSize(WRITE_SIZE)
+        .retry(retry());
     return this == CLUSTER ? builder.replicaAcks(1, Duration.ofMillis(500)) : builder;
   }
 

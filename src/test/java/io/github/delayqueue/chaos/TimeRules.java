@@ -1,10 +1,10 @@
 package io.github.delayqueue.chaos;
 
-import io.github.delayqueue.chaos.History.Command;
-import io.github.delayqueue.chaos.History.Verb;
 import io.github.delayqueue.chaos.History.Add;
+import io.github.delayqueue.chaos.History.Command;
 import io.github.delayqueue.chaos.History.Delivery;
 import io.github.delayqueue.chaos.History.Kind;
+import io.github.delayqueue.chaos.History.Verb;
 import io.github.delayqueue.chaos.Verdict.Case;
 import io.github.delayqueue.chaos.Verdict.Rule;
 import java.util.List;

@@ -26,7 +26,7 @@ final class AddEncoding {
 
   static Script scriptFor(List<Addition> adds, Settings settings) {
     if (settings.replicas > 0) {
-      return Script.ADD_FOR_REPLICAS;
+      return Script.ADD;
     }
     DueTime first = timeOf(adds.get(0));
     for (Addition add : adds) {
@@ -50,6 +50,7 @@ final class AddEncoding {
     args.add(repeat.name())
         .add(repeat.longestWaitMillis() == 0 ? "" : Long.toString(repeat.longestWaitMillis()))
         .add(settings.rememberMillis > 0)
+        .add(settings.replicas > 0)
         .add(shape);
     Args values = new Args().addEach(adds, Addition::id);
     for (int i = 0; i < shape.length; i++) {
@@ -65,7 +66,7 @@ final class AddEncoding {
       }
       if (add.version() != Addition.NO_VERSION) {
         flags += HAS_VERSION;
-        values.add(markOf(add.version()));
+        values.add(pendingInfoOf(add.version()));
       }
       shape[i] = (byte) flags;
     }
@@ -79,9 +80,7 @@ final class AddEncoding {
     }
   }
 
-  /**
-   * The script takes newer reports out of order, which is safe only for an id that is named once.
-   */
+  /** The script has a short way for a newer report, which is safe only for an id named once. */
   private static void flagRepeatedIds(List<Addition> adds, byte[] shape) {
     Map<IdKey, Integer> firstPlaces = new HashMap<>(2 * shape.length);
     for (int i = 0; i < shape.length; i++) {
@@ -93,18 +92,16 @@ final class AddEncoding {
     }
   }
 
-  /**
-   * The mark of an id that has this version and nothing else, which the script can store as it is.
-   */
-  private static byte[] markOf(long version) {
-    byte[] mark = new byte[VERSION_DIGITS + 2];
-    mark[0] = ',';
-    mark[VERSION_DIGITS + 1] = ',';
+  /** The value of pending_info.lua with only this version, which the script stores as it is. */
+  private static byte[] pendingInfoOf(long version) {
+    byte[] info = new byte[VERSION_DIGITS + 2];
+    info[0] = ',';
+    info[VERSION_DIGITS + 1] = ',';
     long rest = version;
     for (int i = VERSION_DIGITS; i > 0; i--, rest /= 10) {
-      mark[i] = (byte) ('0' + rest % 10);
+      info[i] = (byte) ('0' + rest % 10);
     }
-    return mark;
+    return info;
   }
 
   private static DueTime timeOf(Addition add) {

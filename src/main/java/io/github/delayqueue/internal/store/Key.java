@@ -1,28 +1,27 @@
 package io.github.delayqueue.internal.store;
 
+import java.util.Locale;
+
 /** The keys that a script can take. Lua knows each by its name here. */
 public enum Key {
   /** The sorted set that has the queue's own name. */
   PENDING,
   META,
   PAYLOADS,
-  MARKS,
+  PENDING_INFO,
   FLIGHT,
   LEASES,
   DEAD,
   LETTERS,
   DEATHS,
   LARGE,
-  NOTES,
+  RUN_INFO,
   WAITING,
   CLAIMS,
   VERSIONS,
   FORGETTING,
   STOPPED,
-  /**
-   * Never exists. While a slot migrates, Redis starts a script only if all of its keys exist, and
-   * fails it halfway if it uses a key that it has emptied. With this key it waits for the end.
-   */
+  /** Never exists: see not_while_migrating.lua. */
   ABSENT,
   LOCK,
   /** Says who holds the lock. */
@@ -31,6 +30,15 @@ public enum Key {
   RECEIPT,
   /** Orders the writes of a {@link Turn}. It comes last, and is left out for any other write. */
   TURN;
+
+  /** The end of its name in Redis. */
+  String suffix() {
+    return switch (this) {
+      case PENDING_INFO -> "marks";
+      case RUN_INFO -> "notes";
+      default -> name().toLowerCase(Locale.ROOT);
+    };
+  }
 
   public boolean holdsQueueData() {
     return compareTo(LOCK) < 0;

@@ -7,7 +7,6 @@ import io.github.delayqueue.internal.jedis.ClusterSlots;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -30,7 +29,7 @@ public final class Keys {
     }
     for (Key key : Key.values()) {
       if (key.holdsQueueData()) {
-        String text = key == Key.PENDING ? name : prefix + key.name().toLowerCase(Locale.ROOT);
+        String text = key == Key.PENDING ? name : prefix + key.suffix();
         encoded.put(key, text.getBytes(UTF_8));
       }
     }

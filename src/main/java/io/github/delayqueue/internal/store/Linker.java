@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Turns the joined files of a script into what Redis runs. At every call Lua builds each function
@@ -17,6 +18,9 @@ import java.util.regex.Pattern;
  * uses is left out.
  */
 final class Linker {
+  /** A script, and the keys that it names. */
+  record Output(String source, List<Key> keys) {}
+
   /** A string, a comment or a name. Scripts use only single quotes and line comments. */
   private static final Pattern TOKEN = Pattern.compile("'[^']*'|--.*|\\w+");
 
@@ -26,12 +30,7 @@ final class Linker {
 
   private Linker() {}
 
-  static String link(String source, List<Key> keys) {
-    Map<String, String> longNames = new HashMap<>(Map.of("call", "redis.call"));
-    for (int i = 0; i < keys.size(); i++) {
-      longNames.put(keys.get(i).name(), "KEYS[" + (i + 1) + "]");
-    }
-
+  static Output link(String source) {
     // A function can be used only below its definition, so one pass from the end finds them all.
     List<MatchResult> pieces = PIECE.matcher(source).results().toList();
     Set<String> used = new HashSet<>();
@@ -39,22 +38,24 @@ final class Linker {
     for (int i = pieces.size() - 1; i >= 0; i--) {
       String function = pieces.get(i).group(1);
       if (function == null || used.contains(function)) {
-        kept.push(expand(pieces.get(i).group(), longNames, used));
+        kept.push(pieces.get(i).group());
+        TOKEN.matcher(pieces.get(i).group()).results().forEach(token -> used.add(token.group()));
       }
     }
-    return String.join("\n", kept);
+    List<Key> keys = Stream.of(Key.values()).filter(key -> used.contains(key.name())).toList();
+    return new Output(expand(String.join("\n", kept), keys), keys);
   }
 
-  /** Drops the comments, writes the names out, and adds what it meets to {@code used}. */
-  private static String expand(String piece, Map<String, String> longNames, Set<String> used) {
+  /** Drops the comments, and writes the names out. */
+  private static String expand(String source, List<Key> keys) {
+    Map<String, String> longNames = new HashMap<>(Map.of("call", "redis.call"));
+    for (int i = 0; i < keys.size(); i++) {
+      longNames.put(keys.get(i).name(), "KEYS[" + (i + 1) + "]");
+    }
     return TOKEN
-        .matcher(piece)
+        .matcher(source)
         .replaceAll(
-            token -> {
-              used.add(token.group());
-              return token.group().startsWith("--")
-                  ? ""
-                  : longNames.getOrDefault(token.group(), "$0");
-            });
+            token ->
+                token.group().startsWith("--") ? "" : longNames.getOrDefault(token.group(), "$0"));
   }
 }

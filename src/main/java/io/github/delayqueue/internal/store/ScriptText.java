@@ -4,25 +4,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.delayqueue.internal.jedis.ScriptCall;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A Lua script, joined from its files: protocol.lua, then its steps in order, and then its own
- * file, which lists its arguments and the fields of its reply. A step without a folder is in {@code
- * shared}.
- */
+/** A Lua script as Redis runs it. Its own file lists its arguments and the fields of its reply. */
 public final class ScriptText {
   /** A named script, of the library or of the command-line tool. */
   public interface Owner {
@@ -30,34 +19,21 @@ public final class ScriptText {
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
-  private record Linked(byte[] source, byte[] sha) {}
+  private record Linked(List<Key> keys, byte[] source, byte[] sha) {}
 
-  final List<Key> keys;
-  private final List<String> files;
+  private final String file;
 
   /** Made at the first use, since a program runs few of the scripts. */
   private volatile @Nullable Linked linked;
 
-  /** The names of the keys and of the steps are separated by spaces. */
-  public ScriptText(String keyNames, String steps, String ownFile) {
-    this(
-        Stream.of(keyNames.split(" ")).map(Key::valueOf).toList(),
-        Stream.concat(
-                Stream.of(("protocol " + steps).split(" "))
-                    .map(step -> step.contains("/") ? step : "shared/" + step),
-                Stream.of(ownFile))
-            .toList());
+  /** The file is named by its path below the folder {@code lua}, without its extension. */
+  public ScriptText(String file) {
+    this.file = file;
   }
 
-  private ScriptText(List<Key> keys, List<String> files) {
-    this.keys = keys;
-    this.files = files;
-  }
-
-  ScriptText withStepAfter(String sharedStep, String step) {
-    List<String> more = new ArrayList<>(files);
-    more.add(more.indexOf("shared/" + sharedStep) + 1, step);
-    return new ScriptText(keys, more);
+  /** The keys that the script uses, in the order in which it takes them. */
+  List<Key> keys() {
+    return linked().keys();
   }
 
   public String source() {
@@ -77,23 +53,12 @@ public final class ScriptText {
   private Linked linked() {
     Linked known = linked;
     if (known == null) {
-      byte[] source = Linker.link(join(files), keys).getBytes(UTF_8);
-      known = new Linked(source, sha1(source));
+      Linker.Output output = Linker.link(LuaFiles.join(file));
+      byte[] source = output.source().getBytes(UTF_8);
+      known = new Linked(output.keys(), source, sha1(source));
       linked = known;
     }
     return known;
-  }
-
-  private static String join(List<String> files) {
-    ByteArrayOutputStream joined = new ByteArrayOutputStream();
-    for (String name : files) {
-      try (InputStream file = ScriptText.class.getResourceAsStream("lua/" + name + ".lua")) {
-        Objects.requireNonNull(file, name).transferTo(joined);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return joined.toString(UTF_8);
   }
 
   private static byte[] sha1(byte[] source) {

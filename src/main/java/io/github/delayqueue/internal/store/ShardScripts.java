@@ -165,7 +165,7 @@ public final class ShardScripts {
 
   private Table withReceipt(
       ScriptText.Owner script, Function<Receipts.@Nullable Receipt, Table> call) {
-    if (!script.text().keys.contains(Key.RECEIPT)) {
+    if (!script.text().keys().contains(Key.RECEIPT)) {
       return call.apply(null);
     }
     Receipts.Receipt receipt = receipts.take();
@@ -220,8 +220,8 @@ public final class ShardScripts {
       Receipts.@Nullable Receipt receipt,
       byte @Nullable [] turnKey,
       Patience patience) {
-    List<byte[]> scriptKeys = new ArrayList<>(script.text().keys.size());
-    for (Key key : script.text().keys) {
+    List<byte[]> scriptKeys = new ArrayList<>(script.text().keys().size());
+    for (Key key : script.text().keys()) {
       byte[] name =
           switch (key) {
             case TURN -> turnKey;
@@ -241,7 +241,7 @@ public final class ShardScripts {
             ? script.text().call(scriptKeys, args)
             : script.text().call(scriptKeys, args, receipt::repeat);
     Reply reply;
-    if (script == Script.ADD_FOR_REPLICAS) {
+    if (script == Script.ADD && settings.replicas > 0) {
       reply = runner.runAndWait(call, settings.replicas, settings.replicaTimeoutMillis, patience);
     } else if (script == Script.RENEW) {
       reply = runner.runApart(call, patience);

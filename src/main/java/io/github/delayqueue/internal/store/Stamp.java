@@ -51,7 +51,7 @@ final class Stamp {
 
   private boolean open(Keys which, String role, String mode, Patience patience) {
     Args args = new Args().add("").add(text).add("").add("").add(role).add(mode);
-    List<byte[]> scriptKeys = Script.OPEN.text().keys.stream().map(which::bytes).toList();
+    List<byte[]> scriptKeys = Script.OPEN.text().keys().stream().map(which::bytes).toList();
     return runner.run(Script.OPEN.text().call(scriptKeys, args), patience).fields().has("written");
   }
 }

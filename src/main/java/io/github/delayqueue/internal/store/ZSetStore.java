@@ -109,8 +109,7 @@ public final class ZSetStore {
    * methods below that end attempts, it tells no listener, so that none can hold up a lease.
    */
   public DequeueResult dequeue(DequeueRequest request, Patience patience, OwedReply owed) {
-    Script script = request.mode() == DequeueRequest.Mode.POLL ? Script.POLL : Script.DEQUEUE;
-    Table reply = dequeue(script, request, patience, owed);
+    Table reply = dequeue(Script.DEQUEUE, request, patience, owed);
     if (reply.text("status").equals("waiting")) {
       reply = dequeue(Script.DEQUEUE_WAITING, request, patience, owed);
     }
@@ -136,7 +135,7 @@ public final class ZSetStore {
   public Reclaimed reclaim(long offsetMillis, Patience patience) {
     Table reply =
         scripts.run(
-            Script.RECLAIM, args -> addRulesForEndingAttempts(args, offsetMillis), patience);
+            Script.RECLAIM, args -> args.add(offsetMillis).add(settings.onRepeat.name()), patience);
     Table died = reply.table("died");
     if (died.size() > 0) {
       letterLimits.enforce();
@@ -164,10 +163,9 @@ public final class ZSetStore {
   /** Returns one character for each entry of each settlement. */
   public String settle(List<Settlement> settlements, Patience patience) {
     Consumer<Args> encoding =
-        args -> {
-          addRulesForEndingAttempts(args, 0);
-          Settlement.encode(settlements, args.add(settings.rememberMillis));
-        };
+        args ->
+            Settlement.encode(
+                settlements, args.add(settings.onRepeat.name()).add(settings.rememberMillis));
     String results = scripts.run(Script.SETTLE, encoding, patience).text("results");
     if (results.indexOf('d') >= 0) {
       letterLimits.enforce();
@@ -350,9 +348,5 @@ public final class ZSetStore {
       events.error(e);
       throw e;
     }
-  }
-
-  private void addRulesForEndingAttempts(Args args, long offsetMillis) {
-    args.add(offsetMillis).add(settings.onRepeat.name());
   }
 }

@@ -17,6 +17,33 @@ class LinkerTest {
   }
 
   @Test
+  void aScriptTakesOnlyTheKeysThatItCanReach() {
+    String source =
+        """
+        local function unused()
+          return FLIGHT
+        end
+        -- LEASES
+        return call('DEAD', RECEIPT, META)
+        """;
+    assertThat(Linker.link(source).keys()).containsExactly(Key.META, Key.RECEIPT);
+  }
+
+  @Test
+  void aFileComesOnceAndAfterThoseThatItNeeds() {
+    String joined = LuaFiles.join("pause");
+    assertThat(joined)
+        .containsOnlyOnce("local function now()")
+        .containsSubsequence(
+            "local function reply(",
+            "'UNOPENED",
+            "local function recordedReply(",
+            "local function now()",
+            "local function sendHint(",
+            "-- Pauses or resumes");
+  }
+
+  @Test
   void aStringStaysAsItIs() {
     String source = "return 'META -- a call of $1 \\n'";
 
@@ -26,7 +53,7 @@ class LinkerTest {
   @Test
   void aCommentIsDroppedAlthoughItHoldsAQuote() {
     assertThat(link("a = 1 -- a key's name\nb = META -- the id's place"))
-        .isEqualTo("a = 1 \nb = KEYS[2] ");
+        .isEqualTo("a = 1 \nb = KEYS[1] ");
   }
 
   @Test
@@ -88,6 +115,6 @@ class LinkerTest {
   }
 
   private static String link(String source) {
-    return Linker.link(source, List.of(Key.PENDING, Key.META));
+    return Linker.link(source).source();
   }
 }

@@ -29,7 +29,7 @@ class MigrationTest extends ClusterCase {
     RedisProcess home = homeIn(cluster);
     try (Jedis admin = home.admin()) {
       Keys keys = new Keys(name);
-      for (Key key : List.of(Key.PAYLOADS, Key.MARKS, Key.NOTES, Key.VERSIONS)) {
+      for (Key key : List.of(Key.PAYLOADS, Key.PENDING_INFO, Key.RUN_INFO, Key.VERSIONS)) {
         admin.hset(keys.name(key), "other", ",,");
       }
       for (Key key : List.of(Key.PENDING, Key.WAITING, Key.FORGETTING, Key.LARGE)) {

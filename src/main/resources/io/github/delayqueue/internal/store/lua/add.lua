@@ -1,25 +1,26 @@
+-- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info add/arguments add/changes
+-- Needs: add/on_primary add/results add/rules
+
 -- Makes ids pending, in order.
 -- ARGV[5]  the turn, as turn.lua reads it
 -- ARGV[6]  what a repeat does to the due time: first, earliest or restart
 -- ARGV[7]  under restart, the longest wait in ms, or empty
 -- ARGV[8]  1 if versions are remembered
--- ARGV[9]  the shape: one byte per id, the sum of 1 if a time follows (else the last one holds), 2 if
+-- ARGV[9]  1 if replicas must acknowledge the write
+-- ARGV[10] the shape: one byte per id, the sum of 1 if a time follows (else the last one holds), 2 if
 --          a payload follows, 4 if a version follows, and 8 if the call has versions and names the id
---          more than once. due_time.lua describes a time. A version comes as a mark that holds nothing else
--- ARGV[10] the ids, and then what follows for each, packed. If it is empty, they are the next arguments
--- Reply    results: one character per id, 1 if it became pending, 2 if its version is stale, and else 0.
---          They stop short, and the rest must be sent again, if reading FLIGHT used up the byte budget
+--          more than once. due_time.lua describes a time. A version comes as a value of PENDING_INFO
+-- ARGV[11] the ids, and then what follows for each, packed. If it is empty, they are the next arguments
+-- Reply    results: one character of add/results.lua per id. They stop short,
+--          and the rest must be sent again, if reading FLIGHT used up the byte budget
 --          early: nothing was done, because the write before this one is not complete
 
-local storedMarks = markCount > 0 and (movesDueTime or hasVersions)
-  and call('HMGET', MARKS, unpack(values, 1, count))
+local storedInfos = pendingInfoCount > 0 and (movesDueTime or hasVersions)
+  and call('HMGET', PENDING_INFO, unpack(values, 1, count))
 
 -- Each id's byte of the shape, until its result replaces it.
 local results = { byte(shape, 1, count) }
--- The adds that remain, or nil for all.
-local others = count > 1 and storedMarks and not movesDueTime and takeNewerReports(results, storedMarks)
-
-local scores = others and scoresOf(others) or call('ZMSCORE', PENDING, unpack(values, 1, count))
+local scores = call('ZMSCORE', PENDING, unpack(values, 1, count))
 local newIds = {}
 
 local function add(i, id, time, payload, version)
@@ -27,18 +28,18 @@ local function add(i, id, time, payload, version)
   local due = not score and dueFor(time)
 
   if movesDueTime or version then
-    local mark = newMarks[id] or scores[i] and storedMarks and storedMarks[i] or NO_MARK
-    local attempts, pendingVersion, latest = readMark(mark)
+    local info = newInfos[id] or scores[i] and storedInfos and storedInfos[i] or NO_PENDING_INFO
+    local attempts, pendingVersion, latest = parsePendingInfo(info)
     if version and isStale(i, id, version, pendingVersion) then
-      return '2'
+      return STALE
     end
     if movesDueTime then
       latest = latestDue(latest, score or due)
       due = due or dueAfterRepeat(score, dueFor(time), attempts, latest)
     end
-    local newMark = formatMark(attempts, version or pendingVersion, latest)
-    if newMark ~= mark then
-      setMark(id, newMark)
+    local newInfo = formatPendingInfo(attempts, version or pendingVersion, latest)
+    if newInfo ~= info then
+      setInfo(id, newInfo)
     end
   end
 
@@ -50,40 +51,38 @@ local function add(i, id, time, payload, version)
     hasNewPayload[id] = true
   end
   if score then
-    return '0'
+    return MERGED
   end
   newIds[#newIds + 1] = id
-  return '1'
+  return ADDED
 end
 
-local taken = others and others.taken or 0
-for k = 1, others and #others or count do
-  local i = k
-  if others then
-    i, position, lastTime = others[k].index, others[k].position, others[k].time
-  end
-  -- Most adds of a busy queue without versions bring a pending id a new payload and nothing else.
-  if results[i] == ONLY_A_PAYLOAD and scores[i] and not movesDueTime then
-    position = position + 1
+-- Most adds of a busy queue bring a pending id a new payload, perhaps a higher version, and nothing else.
+for i = 1, count do
+  local flags, isPlainRepeat = results[i], scores[i] and not movesDueTime
+  if isPlainRepeat and flags == ONLY_A_PAYLOAD then
+    position, results[i] = position + 1, MERGED
     setPayload(values[i], values[position])
-    results[i] = '0'
+  elseif isPlainRepeat and flags == PAYLOAD_AND_VERSION and storedInfos
+    and isNewerReport(i, values[position + 2], storedInfos[i]) then
+    position, results[i] = position + 2, MERGED
+    setReport(values[i], values[position - 1], values[position])
   else
-    results[i] = add(i, values[i], readAdd(results[i]))
+    results[i] = add(i, values[i], readAdd(flags))
     if flightBytes > BYTE_BUDGET then
-      count, taken = i, others and others[k].takenBefore or 0
+      count = i
       break
     end
   end
 end
 
-writeNewerReports(taken)
-local changed = writeChanges() or taken > 0
+local changed = writeChanges()
 -- Deletes come last: after one, a full server would let the add through.
 if payloadCount > 0 then
   dropLeftovers(PAYLOADS, newIds, hasNewPayload)
 end
-if markCount > 0 then
-  dropLeftovers(MARKS, newIds, newMarks)
+if pendingInfoCount > 0 then
+  dropLeftovers(PENDING_INFO, newIds, newInfos)
 end
 if not changed then
   checkPrimary()

@@ -1,10 +1,12 @@
+-- Needs: add/lone_repeat stamp receipt add/turn due_time hint run_info tally add/given_ids add/on_primary add/results
+
 -- Makes ids pending that have one time, no payload and no version, and keeps first due times. Sent
 -- twice it can overwrite nothing, so only a repeat leaves a receipt.
 -- ARGV[5]  the turn, as turn.lua reads it
 -- ARGV[6]  the time, as due_time.lua reads it
 -- ARGV[7]  'each' for each id's own result; otherwise only their count is right
 -- ARGV[8]  the ids, packed
--- Reply    results: one character per id, 1 if it became pending and else 0. A lone add of a
+-- Reply    results: one character of add/results.lua per id. A lone add of a
 --          pending id has no results
 --          early: nothing was done, because the write before this one is not complete
 
@@ -12,16 +14,16 @@ local ids, count, results = given, #given, nil
 
 local mayAddFollowUps = not isQueueDelay(ARGV[6]) and call('HLEN', FLIGHT) > 0
 
-if ARGV[7] == 'each' or isRepeat or mayAddFollowUps or payloadCount + markCount > 0 then
+if ARGV[7] == 'each' or isRepeat or mayAddFollowUps or payloadCount + pendingInfoCount > 0 then
   local scores = call('ZMSCORE', PENDING, unpack(given))
   local seen = {}
   ids, count = {}, 0
   for i, id in ipairs(given) do
     if scores[i] or seen[id] then
-      scores[i] = '0'
+      scores[i] = MERGED
     else
       count = count + 1
-      scores[i], seen[id], ids[count] = '1', true, id
+      scores[i], seen[id], ids[count] = ADDED, true, id
     end
   end
   results = table.concat(scores)
@@ -41,17 +43,17 @@ end
 local added = call('ZADD', PENDING, 'NX', unpack(members, 1, 2 * count))
 
 for i = 1, mayAddFollowUps and count or 0 do
-  noteFollowUp(ids[i], CHOSEN, due)
+  recordFollowUpRule(ids[i], CHOSEN, due)
 end
 
--- A bare ZREM leaves an id's payload and mark behind, and a new entry must not inherit them.
+-- A bare ZREM leaves an id's payload and PENDING_INFO behind, and a new entry must not inherit them.
 if payloadCount > 0 then
   tallied('HDEL', PAYLOADS, unpack(ids))
 end
-if markCount > 0 then
-  tallied('HDEL', MARKS, unpack(ids))
+if pendingInfoCount > 0 then
+  tallied('HDEL', PENDING_INFO, unpack(ids))
 end
 
 sendHint(due, added)
 completeTurn()
-return reply({ results = results or string.rep('1', added) .. string.rep('0', count - added) })
+return reply({ results = results or string.rep(ADDED, added) .. string.rep(MERGED, count - added) })

@@ -1,3 +1,6 @@
+-- Needs: stamp receipt when_full not_while_migrating size tally dequeue/attempts dequeue/gate dequeue/probe
+-- Needs: dequeue/rate_limit dequeue/read_due dequeue/request dequeue/sizes dequeue/split dequeue/take dequeue/upkeep
+
 -- Checks the lock, then hands out the next batch. dequeue/request.lua lists the arguments.
 -- Reply  status, which is one of:
 --          locked
@@ -20,7 +23,8 @@ local firstExpiry = tonumber(call('ZRANGE', LEASES, '0', '0', 'WITHSCORES')[2])
 local head = call('ZRANGE', PENDING, '0', '0', 'WITHSCORES')[2]
 local pendingDue = tonumber(head) or math.huge
 local waitingDue = inFlight > 0 and tonumber(call('ZRANGE', WAITING, '0', '0', 'WITHSCORES')[2]) or math.huge
-payloadCount, markCount = checkTally(PAYLOADS, 'payloads', payloadCount), checkTally(MARKS, 'marks', markCount)
+payloadCount = checkTally(PAYLOADS, 'payloads', payloadCount)
+pendingInfoCount = checkTally(PENDING_INFO, 'marks', pendingInfoCount)
 
 local mustReclaim = needsReclaim(inFlight, firstExpiry)
 if mustReclaim and not hasReclaimed then
@@ -71,11 +75,11 @@ local rateWait = rate > 0 and mode ~= 'peek' and limitByRate(batch)
 if rateWait then
   return waitFor(rateWait)
 end
-if markCount > 0 then
-  readMarks(batch)
+if pendingInfoCount > 0 then
+  readAttempts(batch)
 end
 if batch.hasRetries then
-  readNotes(batch)
+  readEarlierTries(batch)
 end
 if mode ~= 'poll' and (batch.hasRetries or maxAttempts == 1) then
   limitByAttempts(batch)
@@ -90,6 +94,6 @@ return handOut(batch, inFlight, function()
     tallied('HDEL', PAYLOADS, unpack(batch.ids))
   end
   if batch.attempts then
-    tallied('HDEL', MARKS, unpack(batch.ids))
+    tallied('HDEL', PENDING_INFO, unpack(batch.ids))
   end
 end)

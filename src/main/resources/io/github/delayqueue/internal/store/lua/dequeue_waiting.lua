@@ -1,3 +1,6 @@
+-- Needs: stamp receipt when_full not_while_migrating flight lease order read_id restore run_info schedule wait
+-- Needs: dequeue/attempts dequeue/gate dequeue/probe dequeue/rate_limit dequeue/request dequeue/split dequeue/take
+
 -- Hands out due attempts that wait apart from their follow-ups, and extra runs. Its arguments and its reply
 -- are those of dequeue.lua.
 
@@ -10,7 +13,8 @@ local isWaiting, skip = true, 0
 if probePlace then
   isWaiting, skip = placeProbe()
 end
-local leases = isWaiting and call('ZRANGE', WAITING, '-inf', digits(time - offset), 'BYSCORE', 'LIMIT', skip, batchSize) or {}
+local leases = isWaiting
+  and call('ZRANGE', WAITING, '-inf', digits(time - offset), 'BYSCORE', 'LIMIT', skip, batchSize) or {}
 
 local found, bytes, hasMerged = {}, 0, false
 for _, lease in ipairs(leases) do
@@ -19,20 +23,19 @@ for _, lease in ipairs(leases) do
   if bytes > BYTE_BUDGET and lease ~= leases[1] then
     break
   end
-  local value = call('HGET', FLIGHT, id)
-  local held = value and readFlight(value)
-  local pendingDue = held and held.isExtra and dueOf(call('ZSCORE', PENDING, id) or math.huge)
+  local held = readHeld(id)
+  local pending = held and held.isExtra and readPending(id)
   if not held or held.token ~= token then
     -- The first release has merged it with its follow-up.
     call('ZREM', WAITING, lease)
   elseif held.onFailure == REMOVED then
     dropWaiting(lease)
-  elseif pendingDue and pendingDue <= time - offset then
+  elseif pending and pending.due <= time - offset then
     dropWaiting(lease)
-    mergeExtraRun(id, held, pendingDue)
+    mergeExtraRun(id, held, pending)
     hasMerged = true
   else
-    held.id, held.markedDue, held.due = id, held.due, call('ZSCORE', WAITING, lease) + 0
+    held.id, held.markedDue, held.due = id, held.due, waitsUntil(id, held)
     found[#found + 1] = held
   end
 end
@@ -46,18 +49,20 @@ end
 table.sort(found, function(a, b)
   return a.due < b.due or a.due == b.due and precedes(a.id, b.id)
 end)
-local batch = { count = #found, ids = {}, rows = {}, attempts = {}, versions = {}, payloads = {}, extras = {}, noteNames = {} }
+local batch = {
+  count = #found, ids = {}, rows = {}, attempts = {}, versions = {}, payloads = {}, extras = {}, runInfoFields = {},
+}
 for i, held in ipairs(found) do
   batch.ids[i], batch.rows[2 * i - 1], batch.rows[2 * i] = held.id, held.id, digits(held.due)
   batch.attempts[i], batch.versions[i], batch.payloads[i] = held.attempt + 1, held.version, held.payload
-  batch.extras[i], batch.noteNames[i] = held.isExtra, noteName(held.id, held)
+  batch.extras[i], batch.runInfoFields[i] = held.isExtra, runInfoField(held.id, held)
 end
 
 local rateWait = rate > 0 and mode ~= 'peek' and limitByRate(batch)
 if rateWait then
   return waitFor(rateWait)
 end
-readNotes(batch)
+readEarlierTries(batch)
 if mode ~= 'poll' then
   limitByAttempts(batch)
 end
@@ -68,10 +73,10 @@ return handOut(batch, call('HLEN', FLIGHT), function()
     call('ZREM', WAITING, lease)
     call('ZREM', LEASES, lease)
     -- If its wait was cut short, the mark of its series follows it to the new due time.
-    local note = found[i].due ~= found[i].markedDue and readNote(batch.noteNames[i])
-    if note and belongsToSeries(note, found[i].markedDue) then
-      note.series = digits(found[i].due)
-      writeNote(batch.noteNames[i], note)
+    local info = found[i].due ~= found[i].markedDue and readRunInfo(batch.runInfoFields[i])
+    if info and belongsToSeries(info, found[i].markedDue) then
+      info.series = digits(found[i].due)
+      writeRunInfo(batch.runInfoFields[i], info)
     end
   end
   if mode == 'poll' then

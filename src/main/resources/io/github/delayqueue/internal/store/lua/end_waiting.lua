@@ -1,3 +1,5 @@
+-- Needs: stamp receipt when_full not_while_migrating clock lease schedule wait
+
 -- One step of what a flush or a clear does to the waiting attempts.
 -- ARGV[5]  'due' to make them due now, or 'cleared' to drop those from before the last clear
 -- ARGV[6]  the offset in ms

@@ -1,13 +1,12 @@
+-- Needs: stamp entry read_id
+
 -- Looks up one pending id.
 -- ARGV[5]  the id
--- ARGV[6]  'entry' for all of it, or 'due' for its due time alone
+-- ARGV[6]  'entry' for all of it, or 'due' to leave out its payload
 -- Reply    the entry, with its next attempt, or nothing if the id is not pending
 
-local id = ARGV[5]
-local score = call('ZSCORE', PENDING, id)
-if not score then
+local pending = readPending(ARGV[5])
+if not pending then
   return reply({})
-elseif ARGV[6] == 'due' then
-  return reply({ due = string.format('%.17g', (dueOf(score))) })
 end
-return reply(pendingEntry(id, score, call('HGET', MARKS, id), call('HGET', PAYLOADS, id)))
+return reply(pendingEntry(pending, ARGV[6] == 'entry' and payloadOf(pending)))

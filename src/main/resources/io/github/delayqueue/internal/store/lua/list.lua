@@ -1,3 +1,5 @@
+-- Needs: stamp entry order read_id
+
 -- Reads a page of pending ids.
 -- ARGV[5]  and ARGV[6]: the due time and the id after which it starts, or empty for the beginning
 -- ARGV[7]  the most ids
@@ -9,7 +11,8 @@ local entries, room = {}, ARGV[8] + 0
 for i, row in ipairs(pageAfter(tonumber(ARGV[5]), ARGV[6], ARGV[7] + 0)) do
   local size = call('HSTRLEN', PAYLOADS, row.id)
   room = room - size
-  local entry = pendingEntry(row.id, row.score, call('HGET', MARKS, row.id), room >= 0 and call('HGET', PAYLOADS, row.id))
+  local pending = readPending(row.id)
+  local entry = pendingEntry(pending, room >= 0 and payloadOf(pending))
   entry.id, entry.size, entry.withheld = row.id, size, room < 0
   entries[i] = entry
   if entry.withheld then

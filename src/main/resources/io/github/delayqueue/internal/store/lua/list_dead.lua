@@ -1,3 +1,5 @@
+-- Needs: stamp letter
+
 -- Reads a page of dead letters, or as much of it as one script should.
 -- ARGV[5]  how many to skip
 -- ARGV[6]  how many to read

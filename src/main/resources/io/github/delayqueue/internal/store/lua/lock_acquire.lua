@@ -1,3 +1,5 @@
+-- Needs: receipt clock lock/value
+
 -- SETNX, then GETSET over an expired timestamp. In one script no loser can overwrite the winner.
 -- ARGV[5]  the owner
 -- ARGV[6]  the timeout in ms

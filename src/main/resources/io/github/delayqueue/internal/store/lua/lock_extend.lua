@@ -1,3 +1,5 @@
+-- Needs: clock lock/value
+
 -- Makes a lock last longer, never shorter.
 -- ARGV[5]  the owner
 -- ARGV[6]  the ms from now that it should last

@@ -1,3 +1,5 @@
+-- Needs: clock lock/value
+
 -- Compare and delete.
 -- ARGV[5]  the owner
 -- Reply    held: whether the owner held the lock until now

@@ -1,3 +1,5 @@
+-- Needs: stamp receipt when_full clock hint pending_info run_info score
+
 -- One step of a flush: makes the next few pending ids due now.
 -- ARGV[5]  the offset in ms
 -- ARGV[6]  'all' to include the ids that wait out a backoff
@@ -9,16 +11,17 @@ local due, keepsBackoffs, skipped = digits(now() - ARGV[5]), ARGV[6] ~= 'all', A
 local first = call('ZCOUNT', PENDING, '-inf', due) + skipped
 local rows = call('ZRANGE', PENDING, first, first + STEP - 1, 'WITHSCORES')
 
-local members, hasNotes = {}, call('EXISTS', NOTES) == 1
+local members, hasRunInfo = {}, call('EXISTS', RUN_INFO) == 1
 for i = 1, #rows, 2 do
   local _, parked = dueOf(rows[i + 1])
-  if parked or keepsBackoffs and markCount > 0 and readMark(call('HGET', MARKS, rows[i])) ~= '' then
+  if parked or keepsBackoffs and pendingInfoCount > 0
+    and parsePendingInfo(call('HGET', PENDING_INFO, rows[i])) ~= '' then
     skipped = skipped + 1
   else
     members[#members + 1] = due
     members[#members + 1] = rows[i]
-    if hasNotes then
-      noteMove(rows[i], rows[i + 1], due)
+    if hasRunInfo then
+      moveSeriesMark(rows[i], rows[i + 1], due)
     end
   end
 end

@@ -17,10 +17,10 @@ if stamp or ARGV[6] == 'check' then
   return reply({ written = false })
 end
 
-local payloads, marks = call('HLEN', PAYLOADS), call('HLEN', MARKS)
+local payloads, infos = call('HLEN', PAYLOADS), call('HLEN', PENDING_INFO)
 -- A full server lets a script write on if its first write is a delete.
 call('HDEL', META, 'stamp')
 -- Payloads that outlived their meta key are of unknown size, so they count as large.
-call('HSET', META, 'stamp', ARGV[2], 'payloads', payloads, 'marks', marks,
+call('HSET', META, 'stamp', ARGV[2], 'payloads', payloads, 'marks', infos,
   'largest', payloads > 0 and 1048576 or 0)
 return reply({ written = true })

@@ -1,3 +1,5 @@
+-- Needs: stamp receipt hint
+
 -- Pauses or resumes every consumer.
 -- ARGV[5]  pause or resume
 

@@ -1,3 +1,5 @@
+-- Needs: stamp order score
+
 -- Counts the pending ids that come before a given one, which may live in another shard.
 -- ARGV[5]  the id
 -- ARGV[6]  its due time, or empty to look it up here

@@ -1,5 +1,8 @@
+-- Needs: stamp receipt when_full not_while_migrating budget claim clock end_attempt flight lease schedule score
+-- Needs: reclaim/sweep reclaim/take_back
+
 -- One step of taking back the ids of expired leases, and of mending the loss of FLIGHT or LEASES.
--- ARGV[5]  and ARGV[6]: see end_attempt.lua
+-- ARGV[5]  and ARGV[6]: see reclaim/take_back.lua
 -- Reply    more: whether another step is needed; reclaimed: how many ids were; died: those that died
 
 local leases = call('ZCARD', LEASES)
@@ -33,7 +36,7 @@ local function endExpiredLeases()
     end
     for i, value in ipairs(values) do
       if value then
-        takeBack(ids[i], readFlight(value), not ownId and #ids)
+        takeBack(ids[i], parseFlight(value), not ownId and #ids)
       end
     end
     if not ids or #values < #ids then
@@ -60,9 +63,6 @@ if call('EXISTS', FLIGHT) == 0 then
   call('UNLINK', LEASES, CLAIMS, WAITING)
   call('HDEL', META, 'sweep')
 end
-if reclaimed > 0 then
-  recordFailure(EXPIRED, 0)
-end
-hintScheduled()
+recordEndings(reclaimed > 0 and LEASE_EXPIRED, '0')
 local more = call('HEXISTS', META, 'sweep') == 1 or call('ZCOUNT', LEASES, '-inf', digits(now())) > 0
 return recordedReply({ more = more, reclaimed = reclaimed, died = died })

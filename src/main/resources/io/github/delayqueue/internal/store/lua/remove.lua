@@ -1,3 +1,5 @@
+-- Needs: stamp receipt when_full not_while_migrating budget flight lease run_info tally
+
 -- Takes ids out of the queue. One in flight stays with its holder, but will not come back.
 -- ARGV[5]  onwards: the ids, each once
 -- Reply    done: how many of the ids fitted the byte budget; removed: how many of those were pending, or
@@ -8,12 +10,12 @@ if call('HLEN', FLIGHT) > 0 then
   local values = readWithin(BYTE_BUDGET, FLIGHT, ARGV, 5, last)
   last = 4 + #values
   for i, value in ipairs(values) do
-    local id, held = ARGV[4 + i], value and readFlight(value)
+    local id, held = ARGV[4 + i], value and parseFlight(value)
     if held and held.onFailure ~= REMOVED and not call('ZSCORE', PENDING, id) then
       onlyInFlight = onlyInFlight + 1
     end
     if held and held.isExtra then
-      call('HDEL', NOTES, noteName(id, held))
+      call('HDEL', RUN_INFO, runInfoField(id, held))
     end
     local lease = held and ownLease(held.token, id)
     if held and call('ZREM', WAITING, lease) == 1 then
@@ -30,9 +32,9 @@ local pending = call('ZREM', PENDING, unpack(ARGV, 5, last))
 if payloadCount > 0 then
   tallied('HDEL', PAYLOADS, unpack(ARGV, 5, last))
 end
-if markCount > 0 then
-  tallied('HDEL', MARKS, unpack(ARGV, 5, last))
+if pendingInfoCount > 0 then
+  tallied('HDEL', PENDING_INFO, unpack(ARGV, 5, last))
 end
-call('HDEL', NOTES, unpack(ARGV, 5, last))
+call('HDEL', RUN_INFO, unpack(ARGV, 5, last))
 call('HDEL', STOPPED, unpack(ARGV, 5, last))
 return recordedReply({ done = last - 4, removed = pending + onlyInFlight, held = holders })

@@ -1,3 +1,5 @@
+-- Needs: stamp when_full clock
+
 -- Makes whole leases last longer, never shorter.
 -- ARGV[5]  the ms from now that they should last
 -- ARGV[6]  onwards: the tokens

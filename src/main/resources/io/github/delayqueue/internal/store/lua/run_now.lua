@@ -1,3 +1,5 @@
+-- Needs: stamp receipt when_full clock flight move read_id run_info schedule wait
+
 -- Makes an id run at once. The next run of a series stays where it is, and the id gets an extra run.
 -- ARGV[5]  the id
 -- ARGV[6]  the offset in ms
@@ -5,22 +7,20 @@
 -- Reply    runs: whether a run of the id is due now
 
 local id, offset = ARGV[5], ARGV[6] + 0
-local due, score, value = now() - offset, call('ZSCORE', PENDING, id), call('HGET', FLIGHT, id)
-local pendingDue, held, note = dueOf(score or math.huge), value and readFlight(value), readNote(id)
+local due, pending, held, info = now() - offset, readPending(id), readHeld(id), readRunInfo(id)
 -- The follow-up of a regular run will be the next run.
-local followsRun = held and not held.isExtra and held.onFailure ~= REMOVED and belongsToSeries(note, held.due)
+local followsRun = held and not held.isExtra and held.onFailure ~= REMOVED and belongsToSeries(info, held.due)
 
 local runs = held and endWait(id, held, due)
-if score and not followsRun and not isNextRun(note, pendingDue) then
+if pending and not followsRun and not isNextRun(info, pending.due) then
   -- An id that has been due for a whole linger is handed out at once.
-  if pendingDue > due - ARGV[7] then
-    move(id, pendingDue, digits(due - ARGV[7]))
+  if pending.due > due - ARGV[7] then
+    move(pending, digits(due - ARGV[7]))
   end
   runs = true
-elseif score and not held then
-  if pendingDue > due then
-    local _, version = readMark(call('HGET', MARKS, id))
-    startExtraRun(id, { version = version, payload = call('HGET', PAYLOADS, id) }, due, offset)
+elseif pending and not held then
+  if pending.due > due then
+    startExtraRun(id, { version = pending.version, payload = payloadOf(pending) }, due, offset)
   end
   runs = true
 end

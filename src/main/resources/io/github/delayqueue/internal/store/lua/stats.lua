@@ -1,3 +1,5 @@
+-- Needs: stamp claim clock health lease score
+
 -- Counts, with no scan.
 -- ARGV[5]  the offset in ms
 -- Reply    pending, due, inFlight, waiting, dead, paused and lastError. Also, in ms before now: overdue, when

@@ -1,3 +1,5 @@
+-- Needs: stamp when_full not_while_migrating clock letter
+
 -- One step of dropping the oldest dead letters.
 -- ARGV[5]  the most letters to keep, or 0
 -- ARGV[6]  their greatest age in ms, or 0
@@ -31,7 +33,6 @@ local tooMany = ARGV[5] ~= '0' and letters - ARGV[5] or 0
 local tooOld = ARGV[6] ~= '0' and call('ZCOUNT', DEATHS, '-inf', digits(now() - ARGV[6])) or 0
 local count = math.min(STEP, math.max(tooMany, tooOld))
 for _, name in ipairs(count > 0 and call('ZRANGE', DEATHS, '0', count - 1) or {}) do
-  dropStop(name)
   dropLetter(name)
 end
 return reply({ rank = 0, more = count == STEP or call('ZCARD', DEAD) ~= call('ZCARD', DEATHS) })

@@ -1,3 +1,5 @@
+-- Needs: stamp receipt when_full not_while_migrating lease tally wait tool/record
+
 -- Drops ids that another queue has now, unless they have changed since they were read.
 -- ARGV[5]  onwards: each id, and the fingerprint of its record
 -- Reply    results: one character for as many ids as fit the byte budget: d (dropped), or - (left)
@@ -10,8 +12,8 @@ for at = 5, #ARGV, 2 do
   if drops then
     call('ZREM', PENDING, id)
     tallied('HDEL', PAYLOADS, id)
-    tallied('HDEL', MARKS, id)
-    call('HDEL', NOTES, id)
+    tallied('HDEL', PENDING_INFO, id)
+    call('HDEL', RUN_INFO, id)
     call('ZREM', LARGE, id)
     if record.attempt then
       dropWaiting(ownLease(record.token, id))

@@ -1,3 +1,5 @@
+-- Needs: stamp
+
 -- Forgets every remembered version.
 
 call('UNLINK', VERSIONS, FORGETTING)

@@ -1,3 +1,5 @@
+-- Needs: stamp claim clock score lock/value tool/holder
+
 -- Reads what explains a queue's state, beyond the counts of stats.lua.
 -- ARGV[5]  the offset in ms
 -- ARGV[6]  onwards: times in ms from now, in rising order

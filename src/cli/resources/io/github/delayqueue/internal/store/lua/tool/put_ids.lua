@@ -1,3 +1,6 @@
+-- Needs: stamp receipt tool/unless_full not_while_migrating clock combine flight read_id restore run_info schedule
+-- Needs: size version wait
+
 -- Stores ids that come from a file or from another queue. Putting an id twice changes nothing more.
 -- ARGV[5]  onwards, for each id: the id; flags, s if it recurs and c if its last lease expired; its first due
 --          time or empty; its newest run; and an earlier attempt, whose due time is empty if there is none.
@@ -21,40 +24,35 @@ local function isStale(id, run, held, recurs)
   end
   local remembered = rememberedIn(call('HGET', VERSIONS, id))
   return run.version < remembered or run.version == remembered and run.attempts == 0 and not recurs
-    or held and run.version < held.version
+    or held and isOutranked(run.version, held.version)
 end
 
 -- What the queue has is newer, unless versions say otherwise. Of two due times the later one holds, so
 -- that neither is early.
 local function merge(id, run, held)
-  local score = call('ZSCORE', PENDING, id)
-  local used = score and tonumber((readMark(call('HGET', MARKS, id)))) or 0
-  local due = score and math.max(run.due, (dueOf(score))) or run.due
-  if run.payload and held and held.payload and not (held.version ~= '' and run.version > held.version) then
-    run = { attempts = run.attempts, payload = held.payload, version = held.version }
-  end
-  restore(id, run, due, run.attempts > used and digits(run.attempts) or nil, true)
-  if run.payload then
-    recordSize(id, #run.payload)
-  end
+  local pending = readPending(id)
+  local used = pending and tonumber(pending.attempts) or 0
+  local due = pending and math.max(run.due, pending.due) or run.due
+  restore(id, run.payload and held and replaces(held, run) and held or run, pending, due,
+    run.attempts > used and digits(run.attempts) or nil, true)
   return due, run.attempts > used
 end
 
 local function put(id, flags, firstDue, newest, earlier)
-  local value, recurs = call('HGET', FLIGHT, id), string.find(flags, 's')
-  local held = value and readFlight(value)
-  held, bytes = held and held.onFailure ~= REMOVED and held, bytes + (value and #value or 0)
+  local inFlight, size = readHeld(id)
+  local held, recurs = inFlight and inFlight.onFailure ~= REMOVED and inFlight, string.find(flags, 's')
+  bytes = bytes + size
   if isStale(id, newest, held, recurs) then
     return 's'
   end
-  local isNew = not value and not call('ZSCORE', PENDING, id)
-  local note = isNew and parseNote(nil) or readNote(id)
+  local isNew = not inFlight and not call('ZSCORE', PENDING, id)
+  local info = isNew and parseRunInfo(nil) or readRunInfo(id)
   local due, tookAttempts = merge(id, newest, held)
 
-  local isHereAlready = earlier and held and tonumber(call('ZSCORE', WAITING, ownLease(held.token, id))) == earlier.due
+  local isHereAlready = earlier and held and waitsUntil(id, held) == earlier.due
   local waits = false
   if earlier and not isHereAlready and not isStale(id, earlier, held, recurs) then
-    waits = not value and due > math.max(earlier.due, (now()))
+    waits = not inFlight and due > math.max(earlier.due, (now()))
     if waits then
       startWaiting(id, earlier, earlier.due, earlier.attempts, 0)
       recordSize(id, earlier.payload and #earlier.payload or 0)
@@ -64,16 +62,16 @@ local function put(id, flags, firstDue, newest, earlier)
     end
   end
 
-  if tookAttempts and not value then
-    note.firstDue, note.failed = firstDue, string.find(flags, 'c') and '' or digits((earlier or newest).attempts)
+  if tookAttempts and not inFlight then
+    info.firstDue, info.failed = firstDue, string.find(flags, 'c') and '' or digits((earlier or newest).attempts)
   end
-  if recurs or note.rule == SERIES then
-    note.rule, note.due = SERIES, digits(due)
-  elseif value or waits then
+  if recurs or info.rule == SERIES then
+    info.rule, info.due = SERIES, digits(due)
+  elseif inFlight or waits then
     -- The attempt in flight must not take this run with it to an earlier time.
-    note.rule, note.due = CHOSEN, digits(due)
+    info.rule, info.due = CHOSEN, digits(due)
   end
-  writeNote(id, note)
+  writeRunInfo(id, info)
   return isNew and 'n' or 'm'
 end
 

@@ -1,3 +1,5 @@
+-- Needs: stamp receipt tool/unless_full letter
+
 -- Stores dead letters that come from a file or from another queue.
 -- ARGV[5]  onwards, for each letter: the id, the token, the time of death, the attempts, the version, the
 --          error, and '+' and any payload

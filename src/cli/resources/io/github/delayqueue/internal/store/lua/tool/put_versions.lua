@@ -1,14 +1,16 @@
+-- Needs: stamp tool/unless_full not_while_migrating clock pending_info run_info tally version
+
 -- Stores the remembered versions of another queue.
 -- ARGV[5]  onwards: each id, and its value as in version.lua
 -- Reply    results: one character per id: n (remembered), or s (its time is over)
 
 -- The queue would have ignored a late report if it had known this version.
 local function dropLateReport(id, version)
-  local used, pendingVersion = readMark(call('HGET', MARKS, id))
-  if pendingVersion ~= '' and pendingVersion < version and used == '' and readNote(id).rule ~= SERIES then
+  local used, pendingVersion = parsePendingInfo(call('HGET', PENDING_INFO, id))
+  if pendingVersion ~= '' and pendingVersion < version and used == '' and readRunInfo(id).rule ~= SERIES then
     call('ZREM', PENDING, id)
     tallied('HDEL', PAYLOADS, id)
-    tallied('HDEL', MARKS, id)
+    tallied('HDEL', PENDING_INFO, id)
   end
 end
 

@@ -1,3 +1,5 @@
+-- Needs: stamp letter
+
 -- Reads a page of dead letters, in falling order of their names. So each id's newest letter comes first.
 -- ARGV[5]  the id whose letters to read, or empty for all
 -- ARGV[6]  the name of the last letter of the page before, or empty
@@ -9,7 +11,8 @@ if ARGV[5] ~= '' then
   max, min = lettersOf(ARGV[5])
 end
 local page, bytes = {}, 0
-for i, name in ipairs(call('ZRANGE', DEAD, ARGV[6] ~= '' and '(' .. ARGV[6] or max, min, 'BYLEX', 'REV', 'LIMIT', '0', '500')) do
+local from = ARGV[6] ~= '' and '(' .. ARGV[6] or max
+for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '0', '500')) do
   page[i] = readLetter(name)
   page[i].token = tonumber(string.sub(name, -16))
   page[i].payload = ARGV[7] == '1' and page[i].payload

@@ -1,9 +1,11 @@
+-- Needs: stamp budget order tool/record
+
 -- Reads a page of the pending ids, each with any attempt that it has in flight.
 -- ARGV[5]  and ARGV[6]: the due time and the id after which it starts, or empty for the beginning
 -- Reply    records: see record.lua
 
 local records, bytes = {}, 0
-for i, row in ipairs(pageAfter(tonumber(ARGV[5]), ARGV[6], math.max(16, math.min(500, math.floor(BYTE_BUDGET / math.max(1, largest)))))) do
+for i, row in ipairs(pageAfter(tonumber(ARGV[5]), ARGV[6], countWithinBudget(16, 500))) do
   records[i] = recordOf(row.id)
   bytes = bytes + records[i].size
   if bytes > BYTE_BUDGET then

@@ -1,3 +1,5 @@
+-- Needs: stamp
+
 -- Reads a page of the remembered versions.
 -- ARGV[5]  the cursor of HSCAN
 -- Reply    cursor: the next one; versions: {id, value, id, value, ...}, with values as in version.lua

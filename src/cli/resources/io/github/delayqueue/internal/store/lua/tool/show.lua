@@ -1,3 +1,5 @@
+-- Needs: stamp clock flight lease read_id version tool/holder tool/record
+
 -- Looks up one id.
 -- ARGV[5]  the id
 -- Reply    time; record: see record.lua; remembered: its remembered version, or ''. If somebody holds it:
@@ -9,9 +11,8 @@ local fields = {
   record = recordOf(id),
   remembered = rememberedIn(call('HGET', VERSIONS, id)),
 }
-local value = call('HGET', FLIGHT, id)
-local held = value and readFlight(value)
-if held and not call('ZSCORE', WAITING, ownLease(held.token, id)) then
+local held = readHeld(id)
+if held and not waitsUntil(id, held) then
   local ends = call('ZMSCORE', LEASES, held.token, ownLease(held.token, id))
   fields.holder, fields.heldSince = holderOf(held.token), math.floor(held.token / 1000)
   fields.leaseEnd = (ends[1] or ends[2]) and math.max(ends[1] or 0, ends[2] or 0)

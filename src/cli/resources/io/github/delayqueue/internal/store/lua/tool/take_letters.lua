@@ -1,25 +1,20 @@
+-- Needs: stamp receipt when_full not_while_migrating redrive
+
 -- Redrives or purges dead letters by name. Each id's newest letter must come first.
 -- ARGV[5]  redrive or purge
 -- ARGV[6]  the offset in ms
 -- ARGV[7]  onwards: the names
--- Reply    results: one character for as many letters as fit the byte budget: d (taken), or - (was gone)
+-- Reply    results: one character for as many letters as fit the byte budget: d (taken), or - (was gone,
+--          or must stay until its id's attempt is over)
 
-local results, bytes = {}, 0
+local results, bytes, terms = {}, 0, ARGV[5] == 'redrive' and { offset = ARGV[6] + 0, remembers = true }
 for at = 7, #ARGV do
-  local name = ARGV[at]
-  local isThere = call('ZSCORE', DEAD, name)
-  if isThere and ARGV[5] == 'redrive' then
-    local letter = readLetter(name)
-    bytes = bytes + letter.size + redrive(letter, ARGV[6] + 0, true)
-  end
-  dropLetter(name)
-  results[#results + 1] = isThere and 'd' or '-'
+  local isThere = call('ZSCORE', DEAD, ARGV[at])
+  local isGone, read = takeLetter(ARGV[at], isThere and terms)
+  results[#results + 1], bytes = isThere and isGone and 'd' or '-', bytes + read
   if bytes > BYTE_BUDGET then
     break
   end
 end
-if call('EXISTS', DEAD) == 0 then
-  call('UNLINK', LETTERS, DEATHS)
-end
-hintScheduled()
+finishTakingLetters()
 return recordedReply({ results = table.concat(results) })

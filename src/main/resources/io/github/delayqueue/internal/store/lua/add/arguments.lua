@@ -1,7 +1,9 @@
+-- Needs: due_time
+
 -- Reads the arguments that add.lua describes.
 
-local rule, longestWait, remembers, shape = ARGV[6], ARGV[7], ARGV[8] == '1', ARGV[9]
-local values = ARGV[10] == '' and { unpack(ARGV, 11) } or { cmsgpack.unpack(ARGV[10]) }
+local rule, longestWait, remembers, shape = ARGV[6], ARGV[7], ARGV[8] == '1', ARGV[10]
+local values = ARGV[11] == '' and { unpack(ARGV, 12) } or { cmsgpack.unpack(ARGV[11]) }
 local byte, count, hasVersions = string.byte, #shape, string.find(shape, '[\4-\7\12-\15]')
 local ONLY_A_PAYLOAD, PAYLOAD_AND_VERSION, COMMA = 2, 6, 44
 -- The i-th id is values[i], and readAdd reads what comes after the ids.
@@ -13,8 +15,8 @@ local function sizedForAll()
   return { unpack(values, 1, 2 * count) }
 end
 
-local function versionIn(mark)
-  return string.sub(mark, 2, -2)
+local function versionIn(info)
+  return string.sub(info, 2, -2)
 end
 
 -- Returns the time, the payload and the version of the next add, whose byte of the shape is `flags`.

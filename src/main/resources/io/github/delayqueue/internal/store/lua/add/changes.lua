@@ -1,13 +1,15 @@
+-- Needs: combine run_info size stamp tally add/arguments
+
 -- Collects what the adds change, so that each key gets one command.
 
--- By id: the due time, the mark and the presence of a payload that this call has given it so far.
-local newDues, newMarks, hasNewPayload = {}, {}, {}
+-- By id: the due time, the PENDING_INFO and the presence of a payload that this call has given it so far.
+local newDues, newInfos, hasNewPayload = {}, {}, {}
 -- The arguments of ZADD and of the two HSETs.
-local members, markFields, payloadFields = {}, {}, hasVersions and {} or sizedForAll()
-local memberArgs, markArgs, payloadArgs = 0, 0, 0
+local members, infoFields, payloadFields = {}, hasVersions and sizedForAll() or {}, sizedForAll()
+local memberArgs, infoArgs, payloadArgs = 0, 0, 0
 local earliestDue, usualSize, hasUnusualSize = math.huge, math.min(largest, LARGE_BYTES), false
 
--- By id: the rule, as a note names it, that gave it its due time.
+-- By id: the rule, as RUN_INFO names it, that gave it its due time.
 local dueRules = {}
 
 local function setDue(id, due, dueRule)
@@ -16,9 +18,9 @@ local function setDue(id, due, dueRule)
   members[memberArgs + 1], members[memberArgs + 2], memberArgs = due, id, memberArgs + 2
 end
 
-local function setMark(id, mark)
-  newMarks[id] = mark
-  markFields[markArgs + 1], markFields[markArgs + 2], markArgs = id, mark, markArgs + 2
+local function setInfo(id, info)
+  newInfos[id] = info
+  infoFields[infoArgs + 1], infoFields[infoArgs + 2], infoArgs = id, info, infoArgs + 2
 end
 
 local function setPayload(id, payload)
@@ -28,29 +30,35 @@ local function setPayload(id, payload)
   end
 end
 
+-- Both at once, for a pending id that the call names only once.
+local function setReport(id, payload, info)
+  infoFields[infoArgs + 1], infoFields[infoArgs + 2], infoArgs = id, info, infoArgs + 2
+  setPayload(id, payload)
+end
+
 -- Returns whether there was anything to write.
 local function writeChanges()
   if payloadArgs > 0 then
-    tallied('HSET', PAYLOADS, unpack(payloadFields, 1, payloadArgs))
+    combineAdds(payloadFields, payloadArgs)
   end
   for i = 2, hasUnusualSize and payloadArgs or 0, 2 do
     recordSize(payloadFields[i - 1], #payloadFields[i])
   end
-  if markArgs > 0 then
-    tallied('HSET', MARKS, unpack(markFields, 1, markArgs))
+  if infoArgs > 0 then
+    tallied('HSET', PENDING_INFO, unpack(infoFields, 1, infoArgs))
   end
   if memberArgs > 0 then
     call('ZADD', PENDING, unpack(members))
   end
   if next(dueRules) and call('HLEN', FLIGHT) > 0 then
     for id, dueRule in pairs(dueRules) do
-      noteFollowUp(id, dueRule, newDues[id])
+      recordFollowUpRule(id, dueRule, newDues[id])
     end
   end
-  return payloadArgs + markArgs + memberArgs > 0
+  return payloadArgs + infoArgs + memberArgs > 0
 end
 
--- A bare ZREM leaves an id's payload and mark behind, and a new entry must not inherit them.
+-- A bare ZREM leaves an id's payload and PENDING_INFO behind, and a new entry must not inherit them.
 local function dropLeftovers(key, newIds, written)
   local leftovers = {}
   for _, id in ipairs(newIds) do

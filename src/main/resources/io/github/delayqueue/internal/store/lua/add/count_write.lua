@@ -1,3 +1,5 @@
--- Precedes an add that replicas must acknowledge. WAIT counts only after a write, and a repeated
+-- For an add that replicas must acknowledge. WAIT counts only after a write, and a repeated
 -- add writes nothing although the first one may not have reached a replica yet.
-call('HINCRBY', META, 'writes', '1')
+if ARGV[9] == '1' then
+  call('HINCRBY', META, 'writes', '1')
+end

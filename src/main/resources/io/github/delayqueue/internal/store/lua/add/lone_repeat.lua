@@ -1,3 +1,5 @@
+-- Needs: add/given_ids
+
 -- A lone add of a pending id is the commonest call of all. This answers it before the other steps are
 -- defined, which takes a script longer than its commands. A call that is sent again needs those steps.
 if #given == 1 and not TURN and #ARGV[4] == 16

@@ -1,3 +1,5 @@
+-- Needs: clock combine flight read_id score version add/arguments
+
 -- What versions and the repeat policy make of one add.
 
 local movesDueTime = rule ~= 'first'
@@ -11,15 +13,22 @@ local function isStale(i, id, version, pendingVersion)
   if remembered and version <= rememberedIn(remembered[i]) then
     return true
   elseif pendingVersion ~= '' and (version ~= pendingVersion or not remembers) then
-    return version < pendingVersion
+    return isOutranked(version, pendingVersion)
   end
-  local value = call('HGET', FLIGHT, id)
-  flightBytes = flightBytes + (value and #value or 0)
-  local held = value and readFlight(value)
-  return held and (version < held.version or remembers and version == held.version and held.onFailure ~= REMOVED)
+  local held, size = readHeld(id)
+  flightBytes = flightBytes + size
+  return held
+    and (isOutranked(version, held.version) or remembers and version == held.version and held.onFailure ~= REMOVED)
 end
 
--- The latest time to which repeats may move an id, as its mark keeps it.
+-- A quick test that the i-th add is not stale, and that its value of PENDING_INFO can replace the `stored` one:
+-- both hold only a version, and the add's is higher.
+local function isNewerReport(i, info, stored)
+  return stored and #stored == #info and stored < info and byte(stored) == COMMA
+    and not (remembered and remembered[i] and versionIn(info) < remembered[i])
+end
+
+-- The latest time to which repeats may move an id, as PENDING_INFO keeps it.
 local function latestDue(stored, due)
   if longestWait == '' or stored ~= '' then
     return stored

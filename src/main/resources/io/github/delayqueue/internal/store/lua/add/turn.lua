@@ -1,3 +1,5 @@
+-- Needs: receipt
+
 -- Keeps writes in order that one client has on the wire together. TURN holds the number of the last
 -- one that is complete. ARGV[5] is empty for a write on its own, which has no TURN key. Otherwise it is
 -- "after,number": the write that must be complete first, and this one's number. Each may be 0 for none.

@@ -1,3 +1,5 @@
+-- Needs: dequeue/request lock/value
+
 -- Returns the reply to give while the queue is locked or paused, and else nothing.
 local function replyIfStopped()
   local expiry, refusal = readLock()

@@ -1,9 +1,11 @@
+-- Needs: claim flight dequeue/request
+
 -- Puts a claimed batch in flight.
 
 -- The arguments of HSET for FLIGHT.
 local function flightFields(batch, token)
   local rows, attempts, versions, payloads = batch.rows, batch.attempts, batch.versions, batch.payloads
-  -- A recurring id can die only once its note says when the series goes on.
+  -- A recurring id can die only once its RUN_INFO says when the series goes on.
   local lastAttempt = maxAttempts > 0 and not recurs and maxAttempts or math.huge
   local fields, attemptText, onFailure = { unpack(rows) }, '1', lastAttempt == 1 and DIES or COMES_BACK
   if not attempts and not payloads then
@@ -21,7 +23,8 @@ local function flightFields(batch, token)
       attemptText, onFailure = digits(attempt), attempt >= lastAttempt and DIES or COMES_BACK
     end
     local due = extras and extras[i] and rows[2 * i] .. EXTRA_MARK or rows[2 * i] or rows[2]
-    fields[2 * i] = formatFlight(token, due, attemptText, onFailure, versions and versions[i] or '', payloads and payloads[i])
+    local version = versions and versions[i] or ''
+    fields[2 * i] = formatFlight(token, due, attemptText, onFailure, version, payloads and payloads[i])
   end
   return fields
 end

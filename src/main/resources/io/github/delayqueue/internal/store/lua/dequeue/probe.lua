@@ -1,3 +1,5 @@
+-- Needs: dequeue/request
+
 -- Chooses a probe among all that is due. Returns whether it is in WAITING, and its rank there or in PENDING.
 local function placeProbe()
   local waiting = call('ZCOUNT', WAITING, '-inf', digits(time - offset))

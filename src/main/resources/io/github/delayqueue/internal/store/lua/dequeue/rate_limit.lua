@@ -1,3 +1,5 @@
+-- Needs: dequeue/request
+
 -- A token bucket that holds a tenth of a second's ids.
 
 local allowance

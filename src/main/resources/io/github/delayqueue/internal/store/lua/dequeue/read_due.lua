@@ -1,10 +1,13 @@
+-- Needs: budget run_info score stamp dequeue/request
+
 -- Finds the candidates for a batch. A batch has `count` ids, which later steps may lower; its `rows`
 -- are {id, due, id, due, ...}, where a due time of false stands for the first; and if a later step needs
 -- them, `ids` lists the ids alone.
 
 -- The `head` is the score of the first pending id, which is due.
 local function readDue(head, most, inFlight)
-  local rows, ids = nil, {}
+  local ids = {}
+  local rows
   -- Printing scores is most of a read, and ids that were added for one instant all have the same.
   if call('ZCOUNT', PENDING, '-inf', head) >= most then
     ids = call('ZRANGE', PENDING, '0', digits(most - 1))
@@ -14,7 +17,7 @@ local function readDue(head, most, inFlight)
     end
   else
     rows = call('ZRANGE', PENDING, '-inf', digits(time - offset), 'BYSCORE', 'LIMIT', '0', digits(most), 'WITHSCORES')
-    if inFlight + payloadCount + markCount > 0 then
+    if inFlight + payloadCount + pendingInfoCount > 0 then
       for i = 1, #rows / 2 do
         ids[i] = rows[2 * i - 1]
       end
@@ -48,7 +51,7 @@ local function parkFollowUps(candidates)
       parked[#parked + 1] = math.max(1, due) * PARK
       parked[#parked + 1] = id
       -- The backoff of an extra run holds no entry back.
-      local extra = anyWaits and parseNote(call('HGET', NOTES, id .. EXTRA_NOTE)).token .. ' ' .. id
+      local extra = anyWaits and parseRunInfo(call('HGET', RUN_INFO, id .. EXTRA_SUFFIX)).token .. ' ' .. id
       if extra and call('ZSCORE', WAITING, extra) then
         call('ZADD', WAITING, 'LT', due, extra)
         mustMerge = true
@@ -61,4 +64,14 @@ local function parkFollowUps(candidates)
   end
   call('ZADD', PENDING, unpack(parked))
   return { count = mustMerge and 0 or #ids, rows = rows, ids = ids, firstRank = 0 }
+end
+
+-- Cuts the batch to the byte budget, and gives it its payloads.
+local function readPayloads(batch)
+  if largest * batch.count <= BYTE_BUDGET then
+    batch.payloads = call('HMGET', PAYLOADS, unpack(batch.ids, 1, batch.count))
+  else
+    batch.payloads = readWithin(BYTE_BUDGET, PAYLOADS, batch.ids, 1, batch.count)
+    batch.count = #batch.payloads
+  end
 end

@@ -1,3 +1,5 @@
+-- Needs: clock
+
 -- Reads the arguments of a dequeue, and the state that its steps share.
 -- ARGV[5]   poll, claim or peek
 -- ARGV[6]   the batch size

@@ -1,3 +1,5 @@
+-- Needs: size stamp
+
 -- Checks the next few ids in LARGE, and more while most of them have gone.
 local function forgetLargePayloads()
   local rank = tonumber(call('HGET', META, 'largeRank') or 0)

@@ -1,3 +1,5 @@
+-- Needs: dequeue/request
+
 -- The largest batch that the i-th id may be part of. A batch that has failed twice is split, unless an
 -- outage was the cause. Whatever else holds, the last attempts have at most 256, 16 and 1 ids, so a poison
 -- id dies alone.
@@ -12,7 +14,8 @@ end
 local function limitByAttempts(batch)
   for i = 1, batch.count do
     local attempt = batch.attempts and batch.attempts[i] or 1
-    local runsAlone = workerState ~= '' and batch.expired and batch.expired[i] and maxAttempts > 0 and attempt >= maxAttempts
+    local runsAlone = workerState ~= '' and batch.expired and batch.expired[i]
+      and maxAttempts > 0 and attempt >= maxAttempts
     local most = runsAlone and 1 or unsplitUntil == 'tasks' and math.huge or largestBatchFor(batch, i, attempt)
     batch.count, batch.runsAlone = math.min(batch.count, math.max(i - 1, most)), i == 1 and runsAlone
     if i >= batch.count then

@@ -1,3 +1,5 @@
+-- Needs: claim lease receipt version dequeue/in_flight dequeue/rate_limit dequeue/request
+
 -- Hands a batch out.
 
 local function cut(list, length)
@@ -33,8 +35,8 @@ local function handOut(batch, inFlight, removeFromSource)
   elseif batch.versions and rememberFor ~= '0' then
     remember(batch.ids, batch.versions, count, rememberFor)
   end
-  if mode == 'poll' and #batch.ids > 0 and call('EXISTS', NOTES) == 1 then
-    call('HDEL', NOTES, unpack(batch.noteNames or batch.ids, 1, count))
+  if mode == 'poll' and #batch.ids > 0 and call('EXISTS', RUN_INFO) == 1 then
+    call('HDEL', RUN_INFO, unpack(batch.runInfoFields or batch.ids, 1, count))
   end
   return recordedReply(fields)
 end

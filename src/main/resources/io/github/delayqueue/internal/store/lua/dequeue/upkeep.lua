@@ -1,6 +1,8 @@
+-- Needs: health score stamp dequeue/request
+
 -- The checks and repairs that come with a dequeue.
 
--- Returns the length of PAYLOADS or MARKS, and corrects its tally.
+-- Returns the length of PAYLOADS or PENDING_INFO, and corrects its tally.
 local function checkTally(key, field, tally)
   local length = call('HLEN', key)
   if length ~= tally then
@@ -20,12 +22,12 @@ end
 
 -- What is left beside an empty sorted set belongs to ids that a bare ZREM took.
 local function cleanUpEmptyQueue(inFlight)
-  if payloadCount + markCount > 0 or largest > 0 and inFlight == 0 then
-    call('UNLINK', PAYLOADS, MARKS)
+  if payloadCount + pendingInfoCount > 0 or largest > 0 and inFlight == 0 then
+    call('UNLINK', PAYLOADS, PENDING_INFO)
     call('HSET', META, 'payloads', '0', 'marks', '0', 'largest', inFlight > 0 and largest or 0)
   end
-  if inFlight == 0 and call('EXISTS', NOTES, CLAIMS, WAITING, LARGE) > 0 then
-    call('UNLINK', NOTES, CLAIMS, WAITING, LARGE)
+  if inFlight == 0 and call('EXISTS', RUN_INFO, CLAIMS, WAITING, LARGE) > 0 then
+    call('UNLINK', RUN_INFO, CLAIMS, WAITING, LARGE)
   end
 end
 

@@ -1,3 +1,5 @@
+-- Needs: budget flight reclaim/take_back
+
 -- A sweep scans every id in flight. It finds the ids of a lease that CLAIMS does not list, and mends the
 -- loss of LEASES. META's 'sweep' is the cursor, and whether this pass has found anything.
 
@@ -7,10 +9,9 @@ end
 
 local function sweepOneStep(state)
   local cursor, found = string.match(state, '^(%d+) (%d)$')
-  local step = math.max(1, math.min(200, math.floor(BYTE_BUDGET / math.max(1, largest))))
-  local page = call('HSCAN', FLIGHT, cursor or '0', 'COUNT', step)
+  local page = call('HSCAN', FLIGHT, cursor or '0', 'COUNT', countWithinBudget(1, 200))
   for i = 1, #page[2], 2 do
-    takeBack(page[2][i], readFlight(page[2][i + 1]))
+    takeBack(page[2][i], parseFlight(page[2][i + 1]))
   end
   -- A cursor means nothing to another server, and the sweep may have outlived the one that issued it.
   -- So a pass of several steps is followed by another, until one finds nothing.

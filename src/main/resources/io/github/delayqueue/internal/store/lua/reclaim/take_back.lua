@@ -1,33 +1,25 @@
-local EXPIRED, USUAL_BATCH_SIZE = 'the lease expired', 200
+-- Needs: clock end_attempt flight lease read_id
+
+-- ARGV[5]  the consumer's offset in ms
+-- ARGV[6]  the queue's rule for repeats
+
 local reclaimed, died = 0, {}
 
 -- Ends the attempt of an id in flight, unless a lease covers it. The size of its batch may be unknown.
 local function takeBack(id, held, batchSize)
-  local lease = ownLease(held.token, id)
   if isLeased(held.token, id) then
     return
-  elseif held.onFailure ~= REMOVED and call('ZSCORE', WAITING, lease) then
+  elseif held.onFailure == REMOVED then
+    call('ZREM', WAITING, ownLease(held.token, id))
+  elseif waitsUntil(id, held) then
     -- Nobody holds this one. It goes on waiting for a consumer.
-    call('ZADD', LEASES, digits(now() + 60000), lease)
+    call('ZADD', LEASES, digits(now() + 60000), ownLease(held.token, id))
     return
   end
-  local note, waits = readNote(noteName(id, held)), false
-  local next = note.token == held.token and note.next
-  if held.onFailure == REMOVED then
-    call('ZREM', WAITING, lease)
-    call('HDEL', NOTES, noteName(id, held))
-  elseif held.onFailure == DIES or next then
-    die(id, held, EXPIRED, next or '')
+  local terms = { batchSize = batchSize, offset = ARGV[5] + 0, restarts = ARGV[6] == 'restart' }
+  if endAttempt(id, held, terms, EXPIRE) == DIE then
     died[#died + 1] = id
-  else
-    note = noteAfterTry(id, held, held.attempt)
-    noteFailure(note, held.attempt, batchSize or tonumber(note.mostInBatch) or USUAL_BATCH_SIZE)
-    note.failed = ''
-    waits = comeBack(id, held, held.due, held.attempt, note)
   end
+  leaveFlight()
   reclaimed = reclaimed + 1
-  if not waits then
-    unpark({ id })
-    call('HDEL', FLIGHT, id)
-  end
 end

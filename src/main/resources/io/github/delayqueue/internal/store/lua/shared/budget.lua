@@ -1,3 +1,10 @@
+-- Needs: stamp
+
+-- How many values of PAYLOADS or FLIGHT are sure to fit the byte budget, but at least `least` and at most `most`.
+local function countWithinBudget(least, most)
+  return math.max(least, math.min(most, math.floor(BYTE_BUDGET / math.max(1, largest))))
+end
+
 -- HMGET for as many of the ids, from position `first` to `last`, as fit into `budget` bytes, and at
 -- least one. The hash is PAYLOADS or FLIGHT. Also returns the bytes read.
 local function readWithin(budget, key, ids, first, last)

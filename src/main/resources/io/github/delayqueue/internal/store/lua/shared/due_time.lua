@@ -1,3 +1,5 @@
+-- Needs: clock
+
 -- A time in an argument is a due time in ms, or '+' and a delay, or '=' and the queue's own delay.
 
 local function isQueueDelay(when)

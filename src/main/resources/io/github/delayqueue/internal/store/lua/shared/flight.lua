@@ -9,7 +9,7 @@ local COMES_BACK, DIES, REMOVED = 'r', 'd', 'x'
 
 local lastClearedToken
 
-local function readFlight(value)
+local function parseFlight(value)
   local token, due, attempt, onFailure, version, rest = string.match(value, '^(%d+) (%S+) (%d+) (%a) (%d*) ()')
   lastClearedToken = lastClearedToken or tonumber(call('HGET', META, 'cleared') or 0)
   return {

@@ -1,3 +1,5 @@
+-- Needs: clock
+
 -- The fields of META that tell an operator whether attempts are failing. 'failing' is "since failedAt
 -- retryAt", and 'lastError' is "time error".
 

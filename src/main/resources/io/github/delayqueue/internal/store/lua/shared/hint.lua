@@ -1,3 +1,5 @@
+-- Needs: clock
+
 -- Tells waiting consumers the microseconds until `due`, if no id but the `count` just written is due
 -- by then. An ACL may deny PUBLISH, which costs latency only.
 local function sendHint(due, count)

@@ -1,3 +1,12 @@
+-- Needs: clock
+
+local function nextToken()
+  local _, time = now()
+  local token = digits(math.max((call('HGET', META, 'token') or 0) + 1, time))
+  call('HSET', META, 'token', token)
+  return token
+end
+
 -- The member of LEASES for an id that has a lease apart from its batch.
 local function ownLease(token, id)
   return token .. ' ' .. id

@@ -1,25 +1,24 @@
+-- Needs: clock combine flight letter read_id restore run_info schedule version wait
+
 -- Puts the id of a dead letter back. A letter that resumes its series has `resumesAt`, the first due time of
 -- its run. Returns the bytes that it read from FLIGHT, and whether the letter must stay.
-local function redrive(letter, offset, remembers)
+local function redrive(letter, resumesAt, offset, remembers)
   local id, due = letter.id, now() - offset
-  local score = call('ZSCORE', PENDING, id)
-  local pendingDue = dueOf(score or math.huge)
-  local isOfSeries = letter.isOfSeries or isNextRun(readNote(id), pendingDue)
+  local pending = readPending(id)
+  local isOfSeries = letter.isOfSeries or pending and isNextRun(readRunInfo(id), pending.due)
   local remembered = remembers and letter.version ~= '' and rememberedIn(call('HGET', VERSIONS, id))
   -- Every run of a series has the same version.
   if remembered and (letter.version < remembered or letter.version == remembered and not isOfSeries) then
     return 0
   end
 
-  local value = call('HGET', FLIGHT, id)
-  local held, bytes = value and readFlight(value), value and #value or 0
-  local resumes = letter.resumesAt and not score and (not held or held.isExtra)
+  local held, bytes = readHeld(id)
+  local resumes = resumesAt and not pending and (not held or held.isExtra)
   local isExtra = isOfSeries and not resumes
   if held then
     endWait(id, held, due)
     -- An attempt that began after this death does the letter's work, with something newer.
-    if held.onFailure ~= REMOVED and (isExtra or not held.isExtra) and (held.payload or not letter.payload)
-      and (held.version == '' or held.version >= letter.version) then
+    if held.onFailure ~= REMOVED and (isExtra or not held.isExtra) and replaces(held, letter) then
       return bytes
     elseif isExtra then
       return bytes, true
@@ -27,19 +26,43 @@ local function redrive(letter, offset, remembers)
   end
 
   if resumes then
-    due = math.min(due, letter.resumesAt)
-    restore(id, letter, due)
-    noteNextRun(id, due)
+    due = math.min(due, resumesAt)
+    restore(id, letter, pending, due)
+    markNextRun(id, due)
   elseif not isExtra then
-    noteMove(id, pendingDue, math.min(due, pendingDue))
-    restore(id, letter, math.min(due, pendingDue))
-  elseif pendingDue <= due then
-    mergeExtraRun(id, letter, pendingDue)
+    if pending then
+      due = math.min(due, pending.due)
+      moveSeriesMark(id, pending.due, due)
+    end
+    restore(id, letter, pending, due)
+  elseif pending and pending.due <= due then
+    mergeExtraRun(id, letter, pending)
   else
     startExtraRun(id, letter, due, offset)
   end
-  if letter.payload then
-    recordSize(id, #letter.payload)
-  end
   return bytes
+end
+
+-- Purges the letter with this name, or redrives it if `terms` has the `offset` in ms and says whether the
+-- queue `remembers` versions. Returns whether the letter is gone, and the bytes that were read.
+local function takeLetter(name, terms)
+  local bytes = 0
+  if terms then
+    local letter = readLetter(name)
+    local read, stays = redrive(letter, readStop(name), terms.offset, terms.remembers)
+    bytes = letter.size + read
+    if stays then
+      return false, bytes
+    end
+  end
+  dropLetter(name)
+  return true, bytes
+end
+
+-- Follows the last takeLetter of a script.
+local function finishTakingLetters()
+  if call('EXISTS', DEAD) == 0 then
+    call('UNLINK', LETTERS, DEATHS, STOPPED)
+  end
+  hintScheduled()
 end

@@ -1,3 +1,5 @@
+-- Needs: stamp
+
 -- META's 'largest' bounds the size of every payload, so that scripts know how many they may read at once.
 -- LARGE lists the ids that may have more than LARGE_BYTES, by which that bound comes down again. The
 -- first release lists none, so this holds only while 'listed' equals 'largest'.

@@ -7,4 +7,5 @@ local meta = call('HMGET', META, 'stamp', 'payloads', 'marks', 'largest')
 if (meta[1] or '') ~= ARGV[2] then
   return redis.error_reply('UNOPENED the stamp is missing or different')
 end
-local payloadCount, markCount, largest = (meta[2] or 0) + 0, (meta[3] or 0) + 0, (meta[4] or BYTE_BUDGET) + 0
+local payloadCount, pendingInfoCount = (meta[2] or 0) + 0, (meta[3] or 0) + 0
+local largest = (meta[4] or BYTE_BUDGET) + 0

@@ -1,4 +1,4 @@
--- Runs HSET or HDEL on PAYLOADS or MARKS and keeps their tally, by which a lost key is noticed.
+-- Runs HSET or HDEL on PAYLOADS or PENDING_INFO and keeps their tally, by which a lost key is noticed.
 local function tallied(command, key, ...)
   local changed = call(command, key, ...)
   if changed > 0 then

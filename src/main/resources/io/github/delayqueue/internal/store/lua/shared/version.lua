@@ -1,3 +1,5 @@
+-- Needs: clock
+
 -- The format of a value of VERSIONS: the version in 19 digits, and then the time at which it is
 -- forgotten. FORGETTING sorts the same ids by that time.
 

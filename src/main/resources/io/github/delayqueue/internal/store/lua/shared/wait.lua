@@ -1,3 +1,5 @@
+-- Needs: clock flight lease read_id run_info schedule size
+
 -- An attempt that must not merge with its follow-up waits in FLIGHT, with a new token that nobody
 -- holds. WAITING has its due time. Its lease ends soon after that, when the first release merges the two.
 -- An extra run always waits so. It is never in PENDING, where an add could join it unseen.
@@ -14,18 +16,28 @@ end
 
 -- Gives an id that is not in flight an extra run, with the payload and the version of `run`.
 local function startExtraRun(id, run, due, offset)
-  local note = parseNote(nil)
-  note.token = startWaiting(id, { isExtra = true, version = run.version, payload = run.payload }, due, 0, offset)
-  writeNote(id .. EXTRA_NOTE, note)
+  local info = parseRunInfo(nil)
+  info.token = startWaiting(id, { isExtra = true, version = run.version, payload = run.payload }, due, 0, offset)
+  writeRunInfo(id .. EXTRA_SUFFIX, info)
+  recordSize(id, #(run.payload or ''))
 end
 
 -- Makes an attempt due by `due` if it is waiting, and returns whether it is.
 local function endWait(id, held, due)
-  local lease = ownLease(held.token, id)
-  if held.onFailure == REMOVED or not call('ZSCORE', WAITING, lease) then
+  if held.onFailure == REMOVED or not waitsUntil(id, held) then
     return false
   end
-  call('ZADD', WAITING, 'LT', digits(due), lease)
+  call('ZADD', WAITING, 'LT', digits(due), ownLease(held.token, id))
   expectAt(due)
   return true
+end
+
+-- Drops a waiting attempt. Without its lease, the id in FLIGHT may be another attempt by now.
+local function dropWaiting(lease)
+  call('ZREM', WAITING, lease)
+  if call('ZREM', LEASES, lease) == 1 then
+    local _, id = splitLease(lease)
+    call('HDEL', FLIGHT, id)
+    unpark({ id })
+  end
 end
