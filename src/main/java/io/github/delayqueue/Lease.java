@@ -3,12 +3,12 @@ package io.github.delayqueue;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Patience;
-import io.github.delayqueue.internal.queue.Backoff;
-import io.github.delayqueue.internal.queue.Claim;
+import io.github.delayqueue.internal.consume.Backoff;
+import io.github.delayqueue.internal.consume.Claim;
 import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.Outcome;
-import io.github.delayqueue.internal.store.Settled;
+import io.github.delayqueue.internal.store.SettleResult;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -276,8 +276,8 @@ public final class Lease {
     return tell(() -> claim.settle(select(ids), outcome, Patience.UNLIMITED));
   }
 
-  private boolean tell(Supplier<Settled> settle) {
-    Settled settled = reportingErrors(settle);
+  private boolean tell(Supplier<SettleResult> settle) {
+    SettleResult settled = reportingErrors(settle);
     settled.tell(events);
     return settled.allHeld();
   }

@@ -5,19 +5,19 @@ import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.base.ThreadPools;
+import io.github.delayqueue.internal.consume.Claims;
+import io.github.delayqueue.internal.consume.Dequeuer;
+import io.github.delayqueue.internal.consume.ShardHealth;
+import io.github.delayqueue.internal.consume.ShardReader;
+import io.github.delayqueue.internal.consume.WaitingRooms;
 import io.github.delayqueue.internal.jedis.RedisGateway;
-import io.github.delayqueue.internal.queue.Claims;
+import io.github.delayqueue.internal.produce.Writer;
 import io.github.delayqueue.internal.queue.Controls;
 import io.github.delayqueue.internal.queue.DeadLetterOffice;
-import io.github.delayqueue.internal.queue.Dequeuer;
 import io.github.delayqueue.internal.queue.FanOut;
 import io.github.delayqueue.internal.queue.Inspector;
 import io.github.delayqueue.internal.queue.Listing;
-import io.github.delayqueue.internal.queue.ShardHealth;
-import io.github.delayqueue.internal.queue.ShardReader;
 import io.github.delayqueue.internal.queue.Shards;
-import io.github.delayqueue.internal.queue.WaitingRooms;
-import io.github.delayqueue.internal.queue.Writer;
 import io.github.delayqueue.internal.store.Keys;
 import io.github.delayqueue.internal.store.LockProtocol;
 import io.github.delayqueue.internal.store.ScriptRunner;
@@ -85,7 +85,7 @@ final class QueueParts {
     writer = new Writer(shards, allShards, settings, events, threads, lifetime);
     inspector = new Inspector(shards, allShards, lifetime);
     listing = new Listing(shards, allShards);
-    controls = new Controls(shards, allShards, writer, lock);
+    controls = new Controls(shards, allShards, writer::awaitAccepted, lock);
     dequeuer =
         new Dequeuer(
             new ShardReader(shards, health, events, settings.leaseMillis), rooms, lifetime);

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.github.delayqueue.Batch;
 import io.github.delayqueue.DelayQueue;
-import io.github.delayqueue.internal.queue.WaitingRoom;
+import io.github.delayqueue.internal.consume.WaitingRoom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

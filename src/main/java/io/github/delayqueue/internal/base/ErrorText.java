@@ -16,7 +16,7 @@ public final class ErrorText {
   private static final String SEPARATOR = "; caused by ";
 
   /** One error of the chain, and how much of its text must stay. */
-  private record Link(String text, int leastChars) {}
+  private record Cause(String text, int leastChars) {}
 
   private ErrorText() {}
 
@@ -25,18 +25,18 @@ public final class ErrorText {
    * chain loses some, from its middle.
    */
   public static String of(@Nullable Throwable... errors) {
-    List<Link> links = new ArrayList<>();
+    List<Cause> causes = new ArrayList<>();
     for (Throwable error : errors) {
-      chainOf(error).forEach(cause -> links.add(linkOf(cause)));
+      chainOf(error).forEach(cause -> causes.add(causeOf(cause)));
     }
-    while (links.size() > 1 && join(links, 0).length() > MAX_CHARS) {
-      links.remove((links.size() - 1) / 2);
+    while (causes.size() > 1 && join(causes, 0).length() > MAX_CHARS) {
+      causes.remove((causes.size() - 1) / 2);
     }
     int fits = 0;
     for (int step = Integer.highestOneBit(MAX_CHARS); step > 0; step /= 2) {
-      fits += join(links, fits + step).length() <= MAX_CHARS ? step : 0;
+      fits += join(causes, fits + step).length() <= MAX_CHARS ? step : 0;
     }
-    return cut(join(links, fits), MAX_CHARS);
+    return cut(join(causes, fits), MAX_CHARS);
   }
 
   /** The error and its causes, each once. */
@@ -55,18 +55,18 @@ public final class ErrorText {
     return chain;
   }
 
-  private static Link linkOf(Throwable error) {
+  private static Cause causeOf(Throwable error) {
     String name = error.getClass().getName();
     try {
-      return new Link(cut(error.toString(), MAX_CHARS), name.length() + 2 + LEAST_MESSAGE_CHARS);
+      return new Cause(cut(error.toString(), MAX_CHARS), name.length() + 2 + LEAST_MESSAGE_CHARS);
     } catch (Throwable brokenToString) {
-      return new Link(name, name.length());
+      return new Cause(name, name.length());
     }
   }
 
-  private static String join(List<Link> links, int moreChars) {
+  private static String join(List<Cause> causes, int moreChars) {
     StringJoiner text = new StringJoiner(SEPARATOR);
-    links.forEach(link -> text.add(cut(link.text, link.leastChars + moreChars)));
+    causes.forEach(cause -> text.add(cut(cause.text, cause.leastChars + moreChars)));
     return text.toString();
   }
 

@@ -12,7 +12,7 @@ interface Client {
   Object run(ScriptCall call);
 
   /** Runs a script on a connection that the library holds. */
-  Object run(Link link, ScriptCall call);
+  Object run(HeldConnection held, ScriptCall call);
 
   /**
    * Whether the first try of {@link #run(ScriptCall)} is only Jedis's own code, which borrows a
@@ -32,7 +32,7 @@ interface Client {
   boolean lendsConnections();
 
   /** Waits for a connection to the key's server, as one of the application's commands would. */
-  Link borrow(byte[] key);
+  HeldConnection borrow(byte[] key);
 
   /** The servers in use now. Empty if the client does not list its pools. */
   List<Server<?>> servers();
@@ -45,6 +45,6 @@ interface Client {
   /** The server that the client takes to hold this key, if it lists its pools. */
   @Nullable Server<?> serverOf(byte[] key);
 
-  /** On a Cluster, reads the slot map again from the node at the other end of the link. */
-  void renewSlots(Link link);
+  /** On a Cluster, reads the slot map again from the node at the other end of the connection. */
+  void renewSlots(HeldConnection held);
 }

@@ -72,8 +72,8 @@ public final class JedisGateway implements RedisGateway {
           if (server == null) {
             return runThroughClient(call);
           }
-          try (Link link = server.linkWithoutWaiting()) {
-            return client.run(link, call);
+          try (HeldConnection held = server.borrowWithoutWaiting()) {
+            return client.run(held, call);
           }
         },
         client::run);
@@ -86,8 +86,9 @@ public final class JedisGateway implements RedisGateway {
         call,
         () -> {
           Server<?> server = plainServerOf(call);
-          try (Link link = server == null ? client.borrow(call.keys().get(0)) : server.borrow()) {
-            return wait.run(link, call);
+          try (HeldConnection held =
+              server == null ? client.borrow(call.keys().get(0)) : server.borrow()) {
+            return wait.run(held, call);
           }
         },
         wait::run);
@@ -99,13 +100,13 @@ public final class JedisGateway implements RedisGateway {
     if (server == null) {
       return runThroughClient(call);
     }
-    try (Link link = server.borrow()) {
-      return client.run(link, call);
+    try (HeldConnection held = server.borrow()) {
+      return client.run(held, call);
     } catch (JedisConnectionException | JedisRedirectionException e) {
       if (!client.isCluster() || Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      return WatchedCall.run(() -> runThroughClient(call), e);
+      return ClusterRetryThread.run(() -> runThroughClient(call), e);
     }
   }
 
@@ -161,17 +162,19 @@ public final class JedisGateway implements RedisGateway {
 
   /** {@code onLink} does the work of {@code firstTry} on a connection that the recovery chooses. */
   private byte[] send(
-      ScriptCall call, Supplier<Object> firstTry, BiFunction<Link, ScriptCall, Object> onLink) {
+      ScriptCall call,
+      Supplier<Object> firstTry,
+      BiFunction<HeldConnection, ScriptCall, Object> onConnection) {
     List<Server<?>> servers = List.of();
     try {
       servers = client.servers();
       try {
         return (byte[]) firstTry.get();
       } catch (JedisException e) {
-        Function<Link, Object> again =
-            link -> {
+        Function<HeldConnection, Object> again =
+            held -> {
               call.beforeRepeat().run();
-              return onLink.apply(link, call);
+              return onConnection.apply(held, call);
             };
         return (byte[]) recovery.after(e, call.keys().get(0), again);
       }

@@ -26,17 +26,17 @@ final class PoolClient implements Client {
 
   @Override
   public Object run(ScriptCall call) {
-    try (Link link = borrow(call.keys().get(0))) {
-      return run(link, call);
+    try (HeldConnection held = borrow(call.keys().get(0))) {
+      return run(held, call);
     }
   }
 
   @Override
-  public Object run(Link link, ScriptCall call) {
+  public Object run(HeldConnection held, ScriptCall call) {
     try {
-      return send(link.connection(), Protocol.Command.EVALSHA, call.sha(), call);
+      return send(held.connection(), Protocol.Command.EVALSHA, call.sha(), call);
     } catch (JedisNoScriptException e) {
-      return send(link.connection(), Protocol.Command.EVAL, call.source(), call);
+      return send(held.connection(), Protocol.Command.EVAL, call.source(), call);
     }
   }
 
@@ -77,12 +77,12 @@ final class PoolClient implements Client {
   }
 
   @Override
-  public Link borrow(byte[] key) {
+  public HeldConnection borrow(byte[] key) {
     Jedis jedis = pool.getResource();
     Pool<Jedis> target = SpringProxies.targetOf(pool);
     // Only these two pools make close() return the object. With another it would disconnect.
     return target instanceof JedisPool || target instanceof JedisSentinelPool
-        ? new Link(jedis.getConnection(), jedis::close)
+        ? new HeldConnection(jedis.getConnection(), jedis::close)
         : server().linkTo(jedis);
   }
 
@@ -102,7 +102,7 @@ final class PoolClient implements Client {
   }
 
   @Override
-  public void renewSlots(Link link) {
+  public void renewSlots(HeldConnection held) {
     // One server has no slots.
   }
 

@@ -32,7 +32,7 @@ final class Recovery {
    * Corrects what the failure of a call shows to be out of date. Where that takes a second try of
    * the call, returns its answer. Otherwise throws the failure.
    */
-  Object after(JedisException failure, byte[] key, Function<Link, Object> call) {
+  Object after(JedisException failure, byte[] key, Function<HeldConnection, Object> call) {
     Server<?> server = client.serverOf(key);
     // An interrupt closes the socket of a virtual thread, which says nothing about the server.
     if (server == null || Thread.currentThread().isInterrupted()) {
@@ -48,8 +48,8 @@ final class Recovery {
       renewSlots(server);
       Server<?> owner = client.serverOf(key);
       if (owner != null && !owner.equals(server)) {
-        try (Link link = owner.linkWithoutWaiting()) {
-          return call.apply(link);
+        try (HeldConnection held = owner.borrowWithoutWaiting()) {
+          return call.apply(held);
         }
       }
     }
@@ -58,7 +58,7 @@ final class Recovery {
 
   /** What broke one connection has usually broken the idle ones, and the subscription too. */
   private Object afterBrokenConnection(
-      JedisException failure, Server<?> server, Function<Link, Object> call) {
+      JedisException failure, Server<?> server, Function<HeldConnection, Object> call) {
     boolean hadIdle = server.dropIdleConnections();
     HintListener.leave(client, server);
     if (!JedisErrors.followsRetries(failure)) {
@@ -67,12 +67,13 @@ final class Recovery {
       }
       throw failure;
     }
-    // The client may have spent all of its tries, and all of the caller's time, on dead links.
+    // The client may have spent all of its tries, and all of the caller's time, on dead
+    // connections.
     if (!hadIdle) {
       throw failure;
     }
-    try (Link link = server.linkWithoutWaiting()) {
-      return call.apply(link);
+    try (HeldConnection held = server.borrowWithoutWaiting()) {
+      return call.apply(held);
     } catch (JedisConnectionException stillBroken) {
       throw failure;
     }
@@ -83,17 +84,17 @@ final class Recovery {
    * read-only costs the application none of them.
    */
   private Object onNewConnection(
-      JedisException failure, Server<?> server, Function<Link, Object> call) {
-    Link link;
+      JedisException failure, Server<?> server, Function<HeldConnection, Object> call) {
+    HeldConnection held;
     try {
-      link = server.openOutsidePool();
+      held = server.openOutsidePool();
     } catch (JedisException unreachable) {
       pause();
       throw failure;
     }
     boolean moved = true;
-    try (link) {
-      return call.apply(link);
+    try (held) {
+      return call.apply(held);
     } catch (JedisConnectionException | JedisDataException second) {
       moved = second instanceof JedisDataException && !JedisErrors.isWrongServer(second);
       throw moved ? second : failure;
@@ -115,8 +116,8 @@ final class Recovery {
     nodes.remove(suspect);
     nodes.add(suspect);
     for (Server<?> node : nodes) {
-      try (Link link = node.linkWithoutWaiting()) {
-        client.renewSlots(link);
+      try (HeldConnection held = node.borrowWithoutWaiting()) {
+        client.renewSlots(held);
         break;
       } catch (JedisConnectionException e) {
         Log.LOGGER.debug("A node did not give the slot map: {}", e.toString());

@@ -8,10 +8,10 @@ import redis.clients.jedis.Protocol;
 /** Runs a script and then WAIT, which counts only on the connection that wrote. */
 record ReplicaWait(Client client, String subject, int replicas, long timeoutMillis) {
 
-  Object run(Link link, ScriptCall call) {
-    Object answer = client.run(link, call);
+  Object run(HeldConnection held, ScriptCall call) {
+    Object answer = client.run(held, call);
     int millis = (int) Math.min(timeoutMillis, Integer.MAX_VALUE / 2);
-    long acks = await(link.connection(), millis);
+    long acks = await(held.connection(), millis);
     if (acks < replicas) {
       // Not transient: the add is stored, so the adds behind it must be sent and not share this.
       throw Failures.lasting(

@@ -48,7 +48,7 @@ final class Server<T> {
    * returned or made. If it fails to replace its broken connections, it is left empty and its
    * waiters sleep on, although each of them could now open one.
    */
-  Link borrow() {
+  HeldConnection borrow() {
     Duration maxWait = pool.getMaxWaitDuration();
     Deadline end = maxWait.isNegative() ? Deadline.NONE : Deadline.after(maxWait);
     long stepNanos = SHORT_WAIT.toNanos();
@@ -72,14 +72,14 @@ final class Server<T> {
     }
   }
 
-  private Link openSpare() {
+  private HeldConnection openSpare() {
     try {
-      Link link = openOutsidePool();
-      return new Link(
-          link.connection(),
+      HeldConnection held = openOutsidePool();
+      return new HeldConnection(
+          held.connection(),
           () -> {
             SPARE_CONNECTIONS.release();
-            link.close();
+            held.close();
           });
     } catch (RuntimeException | Error e) {
       SPARE_CONNECTIONS.release();
@@ -98,7 +98,7 @@ final class Server<T> {
   }
 
   /** Takes a connection from the pool if it has one to give, and else opens one outside it. */
-  Link linkWithoutWaiting() {
+  HeldConnection borrowWithoutWaiting() {
     if (hasConnectionToGive()) {
       try {
         return borrowWithin(Duration.ZERO);
@@ -122,21 +122,22 @@ final class Server<T> {
   }
 
   /** Opens a connection with the pool's settings, which the pool neither counts nor ever sees. */
-  Link openOutsidePool() {
+  HeldConnection openOutsidePool() {
     PooledObjectFactory<T> factory = pool.getFactory();
     try {
       if (pool.isClosed()) {
         throw new IllegalStateException("Pool not open");
       }
       PooledObject<T> made = factory.makeObject();
-      Link link = new Link(connectionOf.apply(made.getObject()), () -> destroy(made));
+      HeldConnection held =
+          new HeldConnection(connectionOf.apply(made.getObject()), () -> destroy(made));
       try {
         factory.activateObject(made);
       } catch (Exception e) {
-        link.close();
+        held.close();
         throw e;
       }
-      return link;
+      return held;
     } catch (Exception e) {
       throw asJedisException(e);
     }
@@ -190,7 +191,7 @@ final class Server<T> {
     }
   }
 
-  private Link borrowWithin(Duration wait) {
+  private HeldConnection borrowWithin(Duration wait) {
     try {
       return linkTo(pool.borrowObject(wait));
     } catch (Exception e) {
@@ -198,10 +199,10 @@ final class Server<T> {
     }
   }
 
-  /** Closing the link returns the object to the pool. */
-  Link linkTo(T borrowed) {
+  /** Closing the result returns the object to the pool. */
+  HeldConnection linkTo(T borrowed) {
     Connection connection = connectionOf.apply(borrowed);
-    return new Link(
+    return new HeldConnection(
         connection,
         () -> {
           if (connection.isBroken()) {

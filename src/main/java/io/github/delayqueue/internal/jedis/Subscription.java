@@ -21,9 +21,9 @@ import redis.clients.jedis.exceptions.JedisDataException;
  * One subscribed connection. Its owner writes, and a thread of its own reads.
  *
  * <p>Jedis's own subscriber can return a connection to the application's pool with replies still to
- * come, blocks for ever on a half-open link, and ends at the first denied channel. So this speaks
- * the protocol itself: reads time out unless pings are answered. The connection is its own, and no
- * pool ever sees it.
+ * come, blocks for ever on a half-open connection, and ends at the first denied channel. So this
+ * speaks the protocol itself: reads time out unless pings are answered. The connection is its own,
+ * and no pool ever sees it.
  */
 final class Subscription implements AutoCloseable {
   static final long PING_MILLIS = 3000;
@@ -33,7 +33,7 @@ final class Subscription implements AutoCloseable {
   /** Any other message, such as one from a producer in another language, means "look now". */
   private static final Pattern MICROS = Pattern.compile("-?\\d{1,15}");
 
-  private final Link link;
+  private final HeldConnection held;
   private final Connection connection;
   private final Set<String> requested = new HashSet<>();
   private final Set<String> confirmed = ConcurrentHashMap.newKeySet();
@@ -44,9 +44,9 @@ final class Subscription implements AutoCloseable {
   private volatile boolean alive;
   private volatile String refusal = "";
 
-  Subscription(Link link) {
-    this.link = link;
-    connection = link.connection();
+  Subscription(HeldConnection held) {
+    this.held = held;
+    connection = held.connection();
   }
 
   void start(ObjLongConsumer<String> onHint, Runnable onChange) {
@@ -155,7 +155,7 @@ final class Subscription implements AutoCloseable {
   @Override
   public void close() {
     alive = false;
-    link.close();
+    held.close();
     boolean interrupted = Thread.interrupted();
     Threads.join(reader, Deadline.afterMillis(SILENCE_MILLIS));
     if (interrupted) {

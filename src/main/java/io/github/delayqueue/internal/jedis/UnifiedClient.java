@@ -44,9 +44,9 @@ final class UnifiedClient implements Client {
   }
 
   @Override
-  public Object run(Link link, ScriptCall call) {
+  public Object run(HeldConnection held, ScriptCall call) {
     CommandObjects commands = Objects.requireNonNull(commands());
-    Connection connection = link.connection();
+    Connection connection = held.connection();
     try {
       return connection.executeCommand(commands.evalsha(call.sha(), call.keys(), call.args()));
     } catch (JedisNoScriptException e) {
@@ -91,11 +91,11 @@ final class UnifiedClient implements Client {
   }
 
   @Override
-  public Link borrow(byte[] key) {
+  public HeldConnection borrow(byte[] key) {
     Connection connection =
         Objects.requireNonNull(provider())
             .getConnection(Objects.requireNonNull(commands()).get(key).getArguments());
-    return new Link(connection, connection::close);
+    return new HeldConnection(connection, connection::close);
   }
 
   @Override
@@ -133,11 +133,11 @@ final class UnifiedClient implements Client {
   }
 
   @Override
-  public void renewSlots(Link link) {
+  public void renewSlots(HeldConnection held) {
     if (provider() instanceof ClusterConnectionProvider cluster) {
-      WatchedCall.run(
+      ClusterRetryThread.run(
           () -> {
-            cluster.renewSlotCache(link.connection());
+            cluster.renewSlotCache(held.connection());
             return true;
           },
           new JedisConnectionException("no thread could be started to read the slot map"));

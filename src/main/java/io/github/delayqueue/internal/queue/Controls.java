@@ -11,13 +11,14 @@ import java.util.OptionalLong;
 public final class Controls {
   private final Shards shards;
   private final FanOut allShards;
-  private final Writer writer;
+  private final Runnable awaitAdds;
   private final LockProtocol lock;
 
-  public Controls(Shards shards, FanOut allShards, Writer writer, LockProtocol lock) {
+  /** {@code awaitAdds} waits until the adds that were accepted so far are in Redis. */
+  public Controls(Shards shards, FanOut allShards, Runnable awaitAdds, LockProtocol lock) {
     this.shards = shards;
     this.allShards = allShards;
-    this.writer = writer;
+    this.awaitAdds = awaitAdds;
     this.lock = lock;
   }
 
@@ -30,7 +31,7 @@ public final class Controls {
   }
 
   public long clear() {
-    writer.awaitAccepted();
+    awaitAdds.run();
     if (shards.count() == 1) {
       return shards.get(0).clear();
     }
@@ -41,7 +42,7 @@ public final class Controls {
   }
 
   public void delete() {
-    writer.awaitAccepted();
+    awaitAdds.run();
     allShards.run(shard -> shards.get(shard).delete());
     shards.get(0).deleteRoot();
   }

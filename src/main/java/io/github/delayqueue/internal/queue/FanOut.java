@@ -32,7 +32,7 @@ public final class FanOut {
     this.lifetime = lifetime;
   }
 
-  long sum(IntToLongFunction work) {
+  public long sum(IntToLongFunction work) {
     return total(each(work::applyAsLong));
   }
 
@@ -40,7 +40,7 @@ public final class FanOut {
    * For work of many steps that an interrupt must not stop halfway. It stays off the application's
    * threads, where an interrupt ends a wait for a connection and closes a virtual thread's socket.
    */
-  long sumToTheEnd(IntToLongFunction work) {
+  public long sumToTheEnd(IntToLongFunction work) {
     if (ThreadPools.isPoolThread()) {
       return sum(work);
     }

@@ -19,7 +19,7 @@ public final class Shards {
     return count == 1 ? 0 : (int) (crc(id) % count);
   }
 
-  static long crc(byte[] id) {
+  public static long crc(byte[] id) {
     CRC32 crc = new CRC32();
     crc.update(id);
     return crc.getValue();
@@ -33,16 +33,16 @@ public final class Shards {
     return stores.get(shard);
   }
 
-  int shardOf(byte[] id) {
+  public int shardOf(byte[] id) {
     return shardOf(id, count());
   }
 
-  ZSetStore storeOf(byte[] id) {
+  public ZSetStore storeOf(byte[] id) {
     return get(shardOf(id));
   }
 
   /** Each shard's own values, in order. */
-  <T> List<List<T>> split(List<T> values, Function<T, byte[]> idOf) {
+  public <T> List<List<T>> split(List<T> values, Function<T, byte[]> idOf) {
     if (count() == 1) {
       return List.of(values);
     }

@@ -1,4 +1,4 @@
-/** A queue of several shards: routing, group commit, dequeue and waiting. */
+/** What producers and consumers share: shards, fan-out, and reading and controlling a queue. */
 @NullMarked
 package io.github.delayqueue.internal.queue;
 

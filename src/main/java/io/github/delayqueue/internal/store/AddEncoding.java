@@ -39,8 +39,8 @@ final class AddEncoding {
     return settings.onRepeat.movesDueTime() ? Script.ADD : Script.ADD_PLAIN;
   }
 
-  static void plain(List<Addition> adds, AddResults wanted, Args args) {
-    args.add(timeOf(adds.get(0))).add(wanted == AddResults.EACH && adds.size() > 1 ? "each" : "");
+  static void plain(List<Addition> adds, ResultDetail wanted, Args args) {
+    args.add(timeOf(adds.get(0))).add(wanted == ResultDetail.EACH && adds.size() > 1 ? "each" : "");
     args.addPacked(new Args().addEach(adds, Addition::id));
   }
 

@@ -8,9 +8,9 @@ public interface Events {
   /** Of {@code all} adds, {@code fresh} made an id pending, and {@code stale} were ignored. */
   void added(int fresh, int stale, int all);
 
-  /** One add, with the character that the script gave for it. */
+  /** One add, with its {@link AddResult}. */
   default void added(byte result) {
-    added(result == '1' ? 1 : 0, result == '2' ? 1 : 0, 1);
+    added(result == AddResult.ADDED ? 1 : 0, result == AddResult.STALE ? 1 : 0, 1);
   }
 
   /** The {@code cutoff} is the server's time less the offset. */

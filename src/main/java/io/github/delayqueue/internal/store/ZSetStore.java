@@ -81,10 +81,10 @@ public final class ZSetStore {
   }
 
   /**
-   * Returns one character per add, '1' if its id became pending and '2' if it was stale. The caller
-   * tells the listeners, since this may run on the sending thread.
+   * Returns one {@link AddResult} per add. The caller tells the listeners, since this may run on
+   * the sending thread.
    */
-  public byte[] add(List<Addition> adds, AddResults wanted, Turn turn) {
+  public byte[] add(List<Addition> adds, ResultDetail wanted, Turn turn) {
     ByteBuffer results = ByteBuffer.allocate(adds.size());
     do {
       results.put(addFirst(adds.subList(results.position(), adds.size()), wanted, turn));
@@ -93,7 +93,7 @@ public final class ZSetStore {
   }
 
   /** The script may stop short of the end, to keep within its byte budget. */
-  private byte[] addFirst(List<Addition> adds, AddResults wanted, Turn turn) {
+  private byte[] addFirst(List<Addition> adds, ResultDetail wanted, Turn turn) {
     Script script = AddEncoding.scriptFor(adds, settings);
     Consumer<Args> encoding =
         script == Script.ADD_PLAIN
@@ -101,7 +101,7 @@ public final class ZSetStore {
             : args -> AddEncoding.general(adds, settings, args);
     Table reply = scripts.runInTurn(script, encoding, turn);
     boolean isLoneRepeat = script == Script.ADD_PLAIN && adds.size() == 1 && !reply.has("results");
-    return isLoneRepeat ? new byte[] {'0'} : reply.bytes("results");
+    return isLoneRepeat ? new byte[] {AddResult.MERGED} : reply.bytes("results");
   }
 
   /**
@@ -160,12 +160,12 @@ public final class ZSetStore {
     return scripts.run(Script.ACK, encoding, patience).has("held");
   }
 
-  /** Returns one character for each entry of each settlement. */
-  public String settle(List<Settlement> settlements, Patience patience) {
+  /** Returns one character for each entry of each request. */
+  public String settle(List<SettleRequest> requests, Patience patience) {
     Consumer<Args> encoding =
         args ->
-            Settlement.encode(
-                settlements, args.add(settings.onRepeat.name()).add(settings.rememberMillis));
+            SettleRequest.encode(
+                requests, args.add(settings.onRepeat.name()).add(settings.rememberMillis));
     String results = scripts.run(Script.SETTLE, encoding, patience).text("results");
     if (results.indexOf('d') >= 0) {
       letterLimits.enforce();

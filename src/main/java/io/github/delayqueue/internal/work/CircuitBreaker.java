@@ -1,7 +1,7 @@
 package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.RetryRule;
-import io.github.delayqueue.internal.queue.Backoff;
+import io.github.delayqueue.internal.consume.Backoff;
 import io.github.delayqueue.internal.store.ClaimTerms;
 import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.store.Outcome;

@@ -2,7 +2,7 @@ package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.RetryRule;
-import io.github.delayqueue.internal.queue.Found;
+import io.github.delayqueue.internal.consume.LookResult;
 import io.github.delayqueue.internal.store.ClaimTerms;
 import io.github.delayqueue.internal.store.DequeueResult;
 import java.util.List;
@@ -79,7 +79,7 @@ final class ClaimGate {
   }
 
   /** The {@code found} is null if the look threw. */
-  void endLook(boolean wasExclusive, @Nullable Found found, List<HandlerCall> calls) {
+  void endLook(boolean wasExclusive, @Nullable LookResult found, List<HandlerCall> calls) {
     awaitsAnswer &= !wasExclusive;
     underWay += calls.size() - 1;
 

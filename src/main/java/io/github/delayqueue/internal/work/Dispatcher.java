@@ -2,9 +2,9 @@ package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Lifetime;
-import io.github.delayqueue.internal.queue.Claim;
-import io.github.delayqueue.internal.queue.Found;
-import io.github.delayqueue.internal.queue.Seat;
+import io.github.delayqueue.internal.consume.Claim;
+import io.github.delayqueue.internal.consume.LookResult;
+import io.github.delayqueue.internal.consume.WaitingWorker;
 import io.github.delayqueue.internal.store.DequeueRequest;
 import io.github.delayqueue.internal.store.Entry;
 import java.util.ArrayDeque;
@@ -24,20 +24,20 @@ import java.util.concurrent.locks.ReentrantLock;
  * reserved threads can start at once. So a worker never holds an id that another process could be
  * handling.
  */
-final class Dispatcher implements Handling.Observer {
+final class Dispatcher implements SupervisedCall.Observer {
   private final WorkContext context;
   private final Work work;
   private final LeaseKeeper keeper;
   private final DequeueRequest request;
   private final Lifetime claiming = new Lifetime("the worker");
-  private final Seat seat;
+  private final WaitingWorker waiting;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition followers = lock.newCondition();
   private final Condition gateChanged = lock.newCondition();
   private final ClaimGate gate;
 
   /** Claimed calls. For each of them a thread is in {@link #next}. */
-  private final Queue<Handling> ready = new ArrayDeque<>();
+  private final Queue<SupervisedCall> ready = new ArrayDeque<>();
 
   /** The threads in {@link #next} that neither lead nor are reserved for a look or a ready call. */
   private int free;
@@ -53,7 +53,7 @@ final class Dispatcher implements Handling.Observer {
     work = options.work();
     request = context.claims().request(options.offsetMillis());
     gate = new ClaimGate(work, context.settings().retry);
-    seat = context.claims().seat(options.offsetMillis(), claiming);
+    waiting = context.claims().waitingWorker(options.offsetMillis(), claiming);
   }
 
   boolean isStopped() {
@@ -64,7 +64,7 @@ final class Dispatcher implements Handling.Observer {
    * Waits for a call. Returns nothing once the worker has stopped, or when there is only {@code
    * news} for the listeners, which must not run while other threads are reserved.
    */
-  Optional<Handling> next(List<Runnable> news) throws InterruptedException {
+  Optional<SupervisedCall> next(List<Runnable> news) throws InterruptedException {
     lock.lock();
     try {
       free++;
@@ -96,7 +96,7 @@ final class Dispatcher implements Handling.Observer {
 
   void stop() {
     claiming.close();
-    seat.wakeAll();
+    waiting.wakeAll();
     lock.lock();
     try {
       gateChanged.signal();
@@ -107,7 +107,7 @@ final class Dispatcher implements Handling.Observer {
   }
 
   void leaveWaitingRoom(Deadline deadline) {
-    seat.leave(deadline);
+    waiting.leave(deadline);
   }
 
   private void wakeFollowerIfNeeded() {
@@ -143,12 +143,12 @@ final class Dispatcher implements Handling.Observer {
     int shard;
     lock.unlock();
     try {
-      shard = seat.awaitTurn();
+      shard = waiting.awaitTurn();
     } finally {
       lock.lock();
     }
     if (shard >= 0 && (gate.closedNanos() > 0 || gate.requiredShard() >= 0)) {
-      seat.passOn(shard);
+      waiting.passOn(shard);
       return -1;
     }
     return shard;
@@ -163,10 +163,10 @@ final class Dispatcher implements Handling.Observer {
     boolean isExclusive = gate.isLookExclusive();
     free -= reserved;
     wakeFollowerIfNeeded();
-    Found found = null;
+    LookResult found = null;
     lock.unlock();
     try {
-      Found result = seat.look(shard, asked);
+      LookResult result = waiting.look(shard, asked);
       if (!result.news().isEmpty()) {
         news.add(() -> result.tell(context.events()));
       }
@@ -175,7 +175,7 @@ final class Dispatcher implements Handling.Observer {
     } finally {
       lock.lock();
       if (Objects.requireNonNull(looking.remove(shard))) {
-        seat.passOn(shard);
+        waiting.passOn(shard);
       }
       List<HandlerCall> calls = found == null ? List.of() : makeReady(found, asked);
       free += reserved - calls.size();
@@ -184,7 +184,7 @@ final class Dispatcher implements Handling.Observer {
     }
   }
 
-  private List<HandlerCall> makeReady(Found found, DequeueRequest asked) {
+  private List<HandlerCall> makeReady(LookResult found, DequeueRequest asked) {
     Optional<Claim> claim = context.claims().claimOf(found, asked);
     if (claim.isEmpty()) {
       return List.of();
@@ -202,10 +202,10 @@ final class Dispatcher implements Handling.Observer {
     for (List<Entry> entries : parts) {
       HandlerCall call =
           new HandlerCall(work, context.settings().retry, claim.get(), entries, purpose);
-      Handling handling = new Handling(context, work, lease, call, this);
+      SupervisedCall supervised = new SupervisedCall(context, work, lease, call, this);
       calls.add(call);
-      keeper.add(handling);
-      ready.add(handling);
+      keeper.add(supervised);
+      ready.add(supervised);
     }
     return calls;
   }

@@ -4,7 +4,7 @@ import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Threads;
-import io.github.delayqueue.internal.queue.Claim;
+import io.github.delayqueue.internal.consume.Claim;
 import io.github.delayqueue.internal.queue.Controls;
 import io.github.delayqueue.internal.queue.Inspector;
 import io.github.delayqueue.internal.store.ClaimTerms;
@@ -107,15 +107,16 @@ public final class Flush {
         new HandlerCall(
             work, context.settings().retry, claim, claim.batch(), HandlerCall.Purpose.ATTEMPT);
     HeldLease lease = new HeldLease(claim, context.settings());
-    Handling handling = new Handling(context, work, lease, call, new Handling.Observer() {});
-    keeper.add(handling);
+    SupervisedCall supervised =
+        new SupervisedCall(context, work, lease, call, new SupervisedCall.Observer() {});
+    keeper.add(supervised);
     try {
-      keeper.ensureWatched(handling);
-      if (handling.run(() -> {})) {
+      keeper.ensureWatched(supervised);
+      if (supervised.run(() -> {})) {
         throw new InterruptedException();
       }
     } finally {
-      keeper.remove(handling);
+      keeper.remove(supervised);
     }
   }
 }

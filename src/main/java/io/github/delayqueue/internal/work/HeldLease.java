@@ -1,7 +1,7 @@
 package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.Settings;
-import io.github.delayqueue.internal.queue.Claim;
+import io.github.delayqueue.internal.consume.Claim;
 import java.util.concurrent.TimeUnit;
 
 /** A holder's own view of a lease, which all the tasks of one claim share. */

@@ -43,9 +43,9 @@ final class LeaseKeeper {
 
   private final WorkContext context;
   private final long tickMillis;
-  private final Consumer<Handling> replaceThread;
+  private final Consumer<SupervisedCall> replaceThread;
   private final DaemonPool threads = DaemonPool.withoutQueue("keeper", Integer.MAX_VALUE);
-  private final Set<Handling> inHand = ConcurrentHashMap.newKeySet();
+  private final Set<SupervisedCall> inHand = ConcurrentHashMap.newKeySet();
 
   /** The tasks on threads of their own: a shard's renewals, a call that is given up, or a chore. */
   private final Set<Object> running = ConcurrentHashMap.newKeySet();
@@ -54,7 +54,7 @@ final class LeaseKeeper {
   private final Lifetime wanted = new Lifetime("the keeper");
 
   /** {@code replaceThread} tries to start a thread in place of a stuck handler's. */
-  LeaseKeeper(WorkContext context, Work work, Consumer<Handling> replaceThread) {
+  LeaseKeeper(WorkContext context, Work work, Consumer<SupervisedCall> replaceThread) {
     this.context = context;
     this.replaceThread = replaceThread;
     tickMillis =
@@ -64,14 +64,14 @@ final class LeaseKeeper {
                 100, Math.min(context.settings().leaseMillis / 24, work.maxHandlingMillis() / 10)));
   }
 
-  void add(Handling handling) {
-    inHand.add(handling);
+  void add(SupervisedCall supervised) {
+    inHand.add(supervised);
   }
 
   /** Comes just before the handler. If no thread can renew its lease, releases it and throws. */
-  void ensureWatched(Handling handling) {
+  void ensureWatched(SupervisedCall supervised) {
     if (!isWatching && !startWatching()) {
-      handling.release();
+      supervised.release();
       throw Failures.noThread(context.queue().subject());
     }
   }
@@ -81,26 +81,26 @@ final class LeaseKeeper {
     return isWatching;
   }
 
-  void remove(Handling handling) {
-    inHand.remove(handling);
+  void remove(SupervisedCall supervised) {
+    inHand.remove(supervised);
   }
 
-  List<Handling> inHand() {
+  List<SupervisedCall> inHand() {
     return List.copyOf(inHand);
   }
 
   /** Releases the abandoned calls, off the caller's thread so that it can keep its deadline. */
   void releaseAbandoned() {
-    Queue<Handling> abandoned =
+    Queue<SupervisedCall> abandoned =
         inHand.stream()
-            .filter(Handling::isAbandoned)
+            .filter(SupervisedCall::isAbandoned)
             .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
     for (int i = Math.min(abandoned.size(), 16); i > 0; i--) {
       threads.execute(
           () ->
               Stream.generate(abandoned::poll)
                   .takeWhile(Objects::nonNull)
-                  .forEach(Handling::release));
+                  .forEach(SupervisedCall::release));
     }
   }
 
@@ -111,7 +111,8 @@ final class LeaseKeeper {
     wanted.close();
     threads.stopKeepingThreads();
     if (inHand.stream()
-        .allMatch(handling -> handling.isAbandoned() || !handling.needsLease(System.nanoTime()))) {
+        .allMatch(
+            supervised -> supervised.isAbandoned() || !supervised.needsLease(System.nanoTime()))) {
       // A task may start another just before it ends.
       Threads.join(threads.liveThreads(), deadline);
       Threads.join(threads.liveThreads(), deadline);
@@ -152,28 +153,28 @@ final class LeaseKeeper {
   private void checkCallsInHand() {
     long now = System.nanoTime();
     Map<Integer, Set<HeldLease>> dueByShard = new HashMap<>();
-    List<Handling> stuck = new ArrayList<>();
-    for (Handling handling : inHand) {
-      HeldLease lease = handling.lease;
+    List<SupervisedCall> stuck = new ArrayList<>();
+    for (SupervisedCall supervised : inHand) {
+      HeldLease lease = supervised.lease;
       // The margin is there because the next check would be too late.
-      String why = handling.interruptIfDue(now, TimeUnit.MILLISECONDS.toNanos(tickMillis));
+      String why = supervised.interruptIfDue(now, TimeUnit.MILLISECONDS.toNanos(tickMillis));
       if (why != null) {
         startOnce(Chore.LOG, () -> context.events().leaseLost(why + " and is interrupted"));
       }
-      if (handling.needsLease(now) && lease.needsRenewal(now)) {
+      if (supervised.needsLease(now) && lease.needsRenewal(now)) {
         dueByShard.computeIfAbsent(lease.claim.shard(), shard -> new HashSet<>()).add(lease);
       }
-      if (handling.thread.needsReplacement(now)) {
-        stuck.add(handling);
+      if (supervised.thread.needsReplacement(now)) {
+        stuck.add(supervised);
       }
-      if (handling.mustBeGivenUp(now)) {
-        startOnce(handling, handling::giveUp);
+      if (supervised.mustBeGivenUp(now)) {
+        startOnce(supervised, supervised::giveUp);
       }
     }
     if (!stuck.isEmpty()) {
       startOnce(Chore.REPLACE, () -> stuck.forEach(replaceThread));
     }
-    inHand.removeIf(Handling::isOver);
+    inHand.removeIf(SupervisedCall::isOver);
     dueByShard.forEach(
         (shard, leases) -> startOnce(shard, () -> renew(shard, List.copyOf(leases))));
   }

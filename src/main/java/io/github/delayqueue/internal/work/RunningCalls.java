@@ -2,7 +2,7 @@ package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Uninterruptibly;
-import io.github.delayqueue.internal.queue.Claim;
+import io.github.delayqueue.internal.consume.Claim;
 import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.store.IdKey;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Settings;
-import io.github.delayqueue.internal.queue.Claims;
+import io.github.delayqueue.internal.consume.Claims;
 import io.github.delayqueue.internal.store.Events;
 
 /** What workers and flushes need of their queue. */

@@ -64,7 +64,7 @@ public final class WorkerLoop {
     return Checks.notNull(options.threadFactory().newThread(life), "the factory's thread");
   }
 
-  private void replaceThread(Handling stuck) {
+  private void replaceThread(SupervisedCall stuck) {
     threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
     int limit = Math.max(LEAST_REPLACEMENTS, options.threads());
     if (threads.size() >= options.threads() + limit) {
@@ -91,8 +91,8 @@ public final class WorkerLoop {
         if (pauseMillis > 0 && isRunning()) {
           dispatcher.pause(pauseMillis);
         }
-        Optional<Handling> handling = dispatcher.next(news);
-        if (handling.isPresent() ? !handle(handling.get(), news) : news.isEmpty()) {
+        Optional<SupervisedCall> supervised = dispatcher.next(news);
+        if (supervised.isPresent() ? !handle(supervised.get(), news) : news.isEmpty()) {
           return;
         }
         pauseMillis = 0;
@@ -117,19 +117,19 @@ public final class WorkerLoop {
   }
 
   /** Returns false if another thread has taken this one's place. */
-  private boolean handle(Handling handling, List<Runnable> news) {
+  private boolean handle(SupervisedCall supervised, List<Runnable> news) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try {
       boolean unused = Thread.interrupted();
       if (isRunning()) {
-        keeper.ensureWatched(handling);
-        handling.run(() -> tell(news));
+        keeper.ensureWatched(supervised);
+        supervised.run(() -> tell(news));
       } else {
-        handling.release();
+        supervised.release();
       }
-      return !handling.thread.isReplaced();
+      return !supervised.thread.isReplaced();
     } finally {
-      keeper.remove(handling);
+      keeper.remove(supervised);
       Thread.currentThread().setContextClassLoader(loader);
     }
   }
@@ -145,7 +145,7 @@ public final class WorkerLoop {
     Closers.join(threads, excused, toInterrupt);
     keeper.inHand().stream()
         .filter(call -> !call.thread.isOneOf(excused))
-        .forEach(Handling::abandon);
+        .forEach(SupervisedCall::abandon);
     threads.stream().filter(thread -> !excused.contains(thread)).forEach(Thread::interrupt);
     Closers.join(threads, excused, toRelease);
     keeper.releaseAbandoned();

@@ -51,7 +51,8 @@ class ClusterEmptyPoolTest extends ClusterCase {
   void aRetryOfJedisThatWaitsForThePoolIsEnded() throws Exception {
     Connection only = closing(pool.getResource());
     Future<String> retry =
-        inBackground(() -> WatchedCall.run(() -> redis.get(name), new JedisException("no thread")));
+        inBackground(
+            () -> ClusterRetryThread.run(() -> redis.get(name), new JedisException("no thread")));
     assertThatThrownBy(() -> retry.get(20, SECONDS))
         .cause()
         .isInstanceOf(JedisConnectionException.class)

@@ -10,7 +10,7 @@ import io.github.delayqueue.Lease;
 import io.github.delayqueue.RedisLock;
 import io.github.delayqueue.RepeatPolicy;
 import io.github.delayqueue.RetryPolicy;
-import io.github.delayqueue.internal.queue.Writer;
+import io.github.delayqueue.internal.produce.Writer;
 import io.github.delayqueue.support.OwnServerCase;
 import io.github.delayqueue.support.RedisProcess;
 import java.util.ArrayList;

@@ -1,0 +1,35 @@
+package io.github.delayqueue.internal.store;
+
+import java.util.List;
+
+/** What became of ids that were to be settled, with settle.lua's character for each. */
+public record SettleResult(List<Entry> entries, String results) {
+  public static SettleResult acked(List<Entry> entries) {
+    return new SettleResult(entries, "a".repeat(entries.size()));
+  }
+
+  public static SettleResult notHeld(List<Entry> entries) {
+    return new SettleResult(entries, "-".repeat(entries.size()));
+  }
+
+  /** Whether the lease still held every one of them. */
+  public boolean allHeld() {
+    return results.indexOf('-') < 0;
+  }
+
+  public void tell(Events events) {
+    events.acked(count('a'));
+    events.retried(count('r') + count('f'));
+    for (int i = results.indexOf('d'); i >= 0; i = results.indexOf('d', i + 1)) {
+      events.dead(entries.get(i).id());
+    }
+  }
+
+  private int count(char code) {
+    int count = 0;
+    for (int i = 0; i < results.length(); i++) {
+      count += results.charAt(i) == code ? 1 : 0;
+    }
+    return count;
+  }
+}
