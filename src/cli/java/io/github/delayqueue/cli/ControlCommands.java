@@ -33,6 +33,27 @@ final class ControlCommands {
   }
 
   @Command(
+      name = "run",
+      description = "Make an id run now. A series gets an extra run, and keeps its next one.")
+  static final class RunNow extends QueueCommand {
+    @Parameters(index = "1", paramLabel = "ID", description = "The id.")
+    String id = "";
+
+    @Override
+    void run(StoredQueue queue, Context context) {
+      String subject = "The id " + Log.quote(id);
+      if (queue.api.runNow(id)) {
+        context.result(json().with("id", id).with("due", true), List.of(subject + " is due now."));
+      } else if (queue.api.latest(id).isPresent()) {
+        throw new Failure(
+            Failure.Kind.TRY_AGAIN, subject + " is running already. Nothing was changed.");
+      } else {
+        throw Failure.notFound(subject + " is neither pending nor in flight in " + queue + ".");
+      }
+    }
+  }
+
+  @Command(
       name = "remove",
       description = "Remove ids. One in flight stays with its holder, and does not come back.")
   static final class Remove extends QueueCommand {

@@ -64,13 +64,7 @@ final class DeadCommand extends QueueCommand {
   }
 
   static Json jsonOf(StoredLetter letter) {
-    return new Json()
-        .withBytes("id", letter.id())
-        .with("diedAt", letter.diedAt())
-        .with("attempts", letter.attempts())
-        .withVersion(letter.version())
-        .with("error", letter.error())
-        .withBytes("payload", letter.payload());
+    return ExportFormat.withLetter(new Json().withBytes("id", letter.id()), letter);
   }
 
   private void printNewest(

@@ -24,25 +24,33 @@ final class ExportFormat {
     Run earlier = stored.earlier();
     return withRun(start("pending", stored.id()), stored.newest())
         .with("firstDueAt", stored.firstDueAt())
-        .with("recurs", stored.recurs() ? true : null)
         .with("earlier", earlier == null ? null : withRun(new Json(), earlier));
   }
 
   static Json line(StoredLetter letter) {
-    return start("dead", letter.id())
-        .with("diedAt", letter.diedAt())
+    return withLetter(start("dead", letter.id()), letter).with("token", letter.token());
+  }
+
+  static Json withLetter(Json json, StoredLetter letter) {
+    return json.with("diedAt", letter.diedAt())
         .with("attempts", letter.attempts())
         .withVersion(letter.version())
         .with("error", letter.error())
         .withBytes("payload", letter.payload())
-        .with("token", letter.token());
+        .withFlag("series", letter.isOfSeries())
+        .with("resumesAt", letter.resumesAt());
   }
 
+  /** The first due time of any run but an extra one is a field of its id. */
   static Json withRun(Json json, Run run) {
     return json.with("dueAt", run.dueAt())
         .with("attempts", run.attempts())
         .withVersion(run.version())
-        .withBytes("payload", run.payload());
+        .withBytes("payload", run.payload())
+        .withFlag("recurs", run.mark() == Run.Mark.NEXT)
+        .withFlag("series", run.mark() == Run.Mark.REGULAR)
+        .withFlag("extra", run.isExtra())
+        .with("firstDueAt", run.isExtra() ? run.firstDueAt() : null);
   }
 
   /** Throws an {@link IllegalArgumentException} that names what is wrong. */
@@ -70,22 +78,48 @@ final class ExportFormat {
   }
 
   private static StoredId parseId(JsonFields fields) {
-    return new StoredId(
-        idIn(fields),
-        parseRun(fields),
-        fields.object("earlier", ExportFormat::parseRun).orElse(null),
-        fields.time("firstDueAt").orElse(null),
-        fields.flag("recurs"),
-        false,
-        "");
+    byte[] id = idIn(fields);
+    Instant firstDueAt = fields.time("firstDueAt").orElse(null);
+    Run earlier = fields.object("earlier", inner -> parseEarlier(inner, firstDueAt)).orElse(null);
+    Run newest =
+        parseRun(fields, markIn(fields), earlier == null || earlier.isExtra() ? firstDueAt : null);
+    if (newest.isExtra() && earlier != null) {
+      throw new IllegalArgumentException("an extra run cannot have an earlier attempt");
+    }
+    return new StoredId(id, newest, earlier, "");
   }
 
-  private static Run parseRun(JsonFields fields) {
+  private static Run parseEarlier(JsonFields fields, @Nullable Instant firstDueOfId) {
+    Run.Mark mark = markIn(fields);
+    return parseRun(
+        fields,
+        mark,
+        mark == Run.Mark.EXTRA ? fields.time("firstDueAt").orElse(null) : firstDueOfId);
+  }
+
+  private static Run parseRun(JsonFields fields, Run.Mark mark, @Nullable Instant firstDueAt) {
     return new Run(
         fields.required("dueAt", fields::time),
         attemptsIn(fields),
         versionIn(fields),
-        payloadIn(fields));
+        payloadIn(fields),
+        mark,
+        firstDueAt,
+        false);
+  }
+
+  private static Run.Mark markIn(JsonFields fields) {
+    boolean recurs = fields.flag("recurs");
+    boolean isRegular = fields.flag("series");
+    boolean isExtra = fields.flag("extra");
+    if (isExtra && (recurs || isRegular)) {
+      throw new IllegalArgumentException("extra cannot be true together with recurs or series");
+    } else if (isExtra) {
+      return Run.Mark.EXTRA;
+    } else if (recurs) {
+      return Run.Mark.NEXT;
+    }
+    return isRegular ? Run.Mark.REGULAR : Run.Mark.NONE;
   }
 
   private static StoredLetter parseLetter(JsonFields fields) {
@@ -95,6 +129,7 @@ final class ExportFormat {
     }
     String error = fields.text("error").orElse("");
     Checks.atMost(Checks.utf8(error, "error"), MAX_ERROR_BYTES, "error");
+    Instant resumesAt = fields.time("resumesAt").orElse(null);
     return new StoredLetter(
         idIn(fields),
         fields
@@ -104,7 +139,9 @@ final class ExportFormat {
         attemptsIn(fields),
         versionIn(fields),
         error,
-        payloadIn(fields));
+        payloadIn(fields),
+        fields.flag("series") || resumesAt != null,
+        resumesAt);
   }
 
   private static byte[] idIn(JsonFields fields) {

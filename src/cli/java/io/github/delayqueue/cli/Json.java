@@ -34,6 +34,11 @@ final class Json {
     return with(name + "Base64", Base64.getEncoder().encodeToString(bytes));
   }
 
+  /** A flag that is not set is left out. */
+  Json withFlag(String name, boolean isSet) {
+    return with(name, isSet ? true : null);
+  }
+
   Json withVersion(long version) {
     return with("version", version == Addition.NO_VERSION ? null : version);
   }

@@ -88,8 +88,14 @@ abstract class LetterCommand extends QueueCommand {
           context.progress("Going through dead letters", dead),
           (shard, page) -> tally.add(take.apply(shard, page)));
     }
-    context.result(
-        json().with("letters", tally.taken()),
-        List.of(pastTense + " " + Words.count(tally.taken(), "dead letter") + "."));
+    List<String> sentences = new ArrayList<>();
+    sentences.add(pastTense + " " + Words.count(tally.taken(), "dead letter") + ".");
+    if (tally.kept() > 0) {
+      sentences.add(
+          "Kept "
+              + Words.count(tally.kept(), "dead letter")
+              + " of a series whose id has another attempt. Try again when that has ended.");
+    }
+    context.result(json().with("letters", tally.taken()).with("kept", tally.kept()), sentences);
   }
 }

@@ -85,7 +85,10 @@ final class ListCommand extends QueueCommand {
                   message.dueAt(),
                   message.attempt() - 1,
                   message.version().orElse(Addition.NO_VERSION),
-                  payloadOf(message));
+                  payloadOf(message),
+                  Run.Mark.NONE,
+                  null,
+                  false);
           unprinted.add(ExportFormat.withRun(new Json().with("id", message.id()), run).toString());
         });
     unprinted.forEach(context.terminal::print);

@@ -75,6 +75,7 @@ public final class Main {
             new ControlCommands.Pause(),
             new ControlCommands.Resume(),
             new AddCommand(),
+            new ControlCommands.RunNow(),
             new ControlCommands.Remove(),
             new ControlCommands.Delete(),
             new ExportCommand(),

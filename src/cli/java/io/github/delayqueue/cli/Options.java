@@ -22,7 +22,7 @@ import picocli.CommandLine.ScopeType;
       "2:An argument or the file is wrong. Nothing was changed.",
       "3:The queue, the id or the dead letter was not found.",
       "4:The question was not answered with yes. Nothing was changed.",
-      "5:Redis is unreachable or busy, or a wait timed out. Try again."
+      "5:Redis is unreachable or busy, a wait timed out, or the id is running. Try again."
     },
     footerHeading = "%nEnvironment:%n",
     footer = {

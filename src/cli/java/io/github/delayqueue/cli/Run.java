@@ -5,6 +5,7 @@ import io.github.delayqueue.internal.store.Args;
 import io.github.delayqueue.internal.store.Table;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,16 +13,43 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attempts how many are used
  * @param version zero or more, or {@link Addition#NO_VERSION}
+ * @param firstDueAt the due time of its first attempt, if it has been tried
+ * @param crashed whether its last attempt ended with an expired lease
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the array.
-record Run(Instant dueAt, int attempts, long version, byte @Nullable [] payload) {
+record Run(
+    Instant dueAt,
+    int attempts,
+    long version,
+    byte @Nullable [] payload,
+    Mark mark,
+    @Nullable Instant firstDueAt,
+    boolean crashed) {
+
+  /** A run's place in a series. */
+  enum Mark {
+    NONE,
+    /** The next run, which has not come back from an attempt. */
+    NEXT,
+    /** Any other regular run. */
+    REGULAR,
+    EXTRA
+  }
+
   /** Reads a run of record.lua. */
   static Run of(Table run) {
     return new Run(
         timeOf(run, "due"),
         (int) run.number("attempts"),
         run.version("version"),
-        run.bytesOrNull("payload"));
+        run.bytesOrNull("payload"),
+        Mark.valueOf(run.text("mark").toUpperCase(Locale.ROOT)),
+        run.has("firstDue") ? timeOf(run, "firstDue") : null,
+        run.has("crashed"));
+  }
+
+  static String timeArgument(@Nullable Instant time) {
+    return time == null ? "" : Long.toString(time.toEpochMilli());
   }
 
   /**
@@ -40,6 +68,10 @@ record Run(Instant dueAt, int attempts, long version, byte @Nullable [] payload)
         : ByteBuffer.allocate(payload.length + 1).put((byte) '+').put(payload).array();
   }
 
+  boolean isExtra() {
+    return mark == Mark.EXTRA;
+  }
+
   int size() {
     return payload == null ? 0 : payload.length;
   }
@@ -48,6 +80,9 @@ record Run(Instant dueAt, int attempts, long version, byte @Nullable [] payload)
     args.add(dueAt.toEpochMilli())
         .add(attempts)
         .add(Args.versionText(version))
-        .add(payloadArgument(payload));
+        .add(payloadArgument(payload))
+        .add(mark.name().toLowerCase(Locale.ROOT))
+        .add(timeArgument(firstDueAt))
+        .add(crashed);
   }
 }

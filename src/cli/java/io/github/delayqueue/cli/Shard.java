@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * values, and returns the character that its script gives for each.
  */
 final class Shard {
-  /** At eleven arguments per id, a request stays under the library's limit of 3,999. */
+  /** At fifteen arguments per id, a request stays under the library's limit of 3,999. */
   private static final Chunks PER_SCRIPT = new Chunks(250, 1 << 20);
 
   private static final Duration LOCK_WAIT =

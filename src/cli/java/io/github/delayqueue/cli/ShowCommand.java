@@ -7,6 +7,7 @@ import io.github.delayqueue.internal.store.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -73,7 +74,7 @@ final class ShowCommand extends QueueCommand {
     }
     long remembered = found.version("remembered");
     return json.with("pending", record.has("pending") ? runJson(record, "pending") : null)
-        .with("firstDueAt", record.has("firstDue") ? Run.timeOf(record, "firstDue") : null)
+        .with("firstDueAt", firstDueIn(record))
         .with("rememberedVersion", remembered == Addition.NO_VERSION ? null : remembered)
         .with("deadLetters", letters.stream().map(DeadCommand::jsonOf).toList());
   }
@@ -83,8 +84,9 @@ final class ShowCommand extends QueueCommand {
     Instant now = timeIn(found, "time");
     table.row("Id", id);
     table.row("State", state.replace('-', ' '));
-    if (record.has("firstDue")) {
-      table.row("First due", Words.time(Run.timeOf(record, "firstDue"), now));
+    Instant firstDueAt = firstDueIn(record);
+    if (firstDueAt != null) {
+      table.row("First due", Words.time(firstDueAt, now));
     }
     if (found.version("remembered") != Addition.NO_VERSION) {
       table.row("Remembered version", Long.toString(found.version("remembered")));
@@ -110,33 +112,49 @@ final class ShowCommand extends QueueCommand {
       table.row("Waiting attempt", "Nobody holds it. " + attemptsUsed(record.table("attempt")));
     }
     if (record.has("attempt")) {
-      printRun(Run.of(record.table("attempt")), "  Due", now, table);
+      printRun(Run.of(record.table("attempt")), now, table);
     }
     if (record.has("pending")) {
       table.row("");
       table.row(
           record.has("attempt") ? "Pending follow-up" : "Pending",
           attemptsUsed(record.table("pending")));
-      printRun(Run.of(record.table("pending")), "  Due", now, table);
+      printRun(Run.of(record.table("pending")), now, table);
     }
     for (StoredLetter letter : letters) {
       table.row("");
       table.row("Dead letter", "It died after " + Words.count(letter.attempts(), "attempt") + ".");
       table.row("  Error", letter.error());
-      printRun(
-          new Run(letter.diedAt(), letter.attempts(), letter.version(), letter.payload()),
-          "  Died",
-          now,
-          table);
+      table.row("  Died", Words.time(letter.diedAt(), now));
+      if (letter.resumesAt() != null) {
+        table.row("  Series", "The series has stopped. A redrive of this letter resumes it.");
+      } else if (letter.isOfSeries()) {
+        table.row("  Series", "A redrive of this letter is an extra run.");
+      }
+      printContent(letter.version(), letter.payload(), table);
     }
   }
 
-  private static void printRun(Run run, String timeLabel, Instant now, TextTable table) {
-    table.row(timeLabel, Words.time(run.dueAt(), now));
-    if (run.version() != Addition.NO_VERSION) {
-      table.row("  Version", Long.toString(run.version()));
+  private static void printRun(Run run, Instant now, TextTable table) {
+    table.row("  Due", Words.time(run.dueAt(), now));
+    switch (run.mark()) {
+      case NEXT -> table.row("  Series", "This is the next run.");
+      case REGULAR -> table.row("  Series", "This is a regular run.");
+      case EXTRA -> table.row("  Series", "This is an extra run.");
+      case NONE -> {}
     }
-    table.row("  Payload", Words.payload(run.payload(), PAYLOAD_WIDTH));
+    printContent(run.version(), run.payload(), table);
+  }
+
+  private static void printContent(long version, byte @Nullable [] payload, TextTable table) {
+    if (version != Addition.NO_VERSION) {
+      table.row("  Version", Long.toString(version));
+    }
+    table.row("  Payload", Words.payload(payload, PAYLOAD_WIDTH));
+  }
+
+  private static @Nullable Instant firstDueIn(Table record) {
+    return record.has("id") ? StoredId.of(record).firstDueAt() : null;
   }
 
   private static String attemptsUsed(Table run) {

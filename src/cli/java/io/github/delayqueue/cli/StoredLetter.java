@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A dead letter.
  *
  * @param token that of its last attempt, which tells one id's letters apart
+ * @param resumesAt if its redrive resumes a series, the first due time of the run that died
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
 record StoredLetter(
@@ -21,7 +22,9 @@ record StoredLetter(
     int attempts,
     long version,
     String error,
-    byte @Nullable [] payload)
+    byte @Nullable [] payload,
+    boolean isOfSeries,
+    @Nullable Instant resumesAt)
     implements Stored {
 
   /** Reads a letter of read_letters.lua. */
@@ -33,7 +36,9 @@ record StoredLetter(
         (int) letter.number("attempts"),
         letter.version("version"),
         letter.text("reason"),
-        letter.bytesOrNull("payload"));
+        letter.bytesOrNull("payload"),
+        letter.has("isOfSeries"),
+        letter.has("resumesAt") ? Instant.ofEpochMilli(letter.number("resumesAt")) : null);
   }
 
   /** Its name in Redis, as in letter.lua. */
@@ -59,6 +64,8 @@ record StoredLetter(
         .add(attempts)
         .add(Args.versionText(version))
         .add(error)
-        .add(Run.payloadArgument(payload));
+        .add(Run.payloadArgument(payload))
+        .add(isOfSeries)
+        .add(Run.timeArgument(resumesAt));
   }
 }

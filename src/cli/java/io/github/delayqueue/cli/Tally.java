@@ -27,6 +27,10 @@ final class Tally {
     return counts['d'];
   }
 
+  long kept() {
+    return counts['k'];
+  }
+
   Json addTo(Json json) {
     return json.with("added", fresh()).with("merged", merged()).with("stale", stale());
   }

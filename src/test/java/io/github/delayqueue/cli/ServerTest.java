@@ -124,6 +124,7 @@ class ServerTest extends OwnServerCase {
     for (String command :
         List.of(
             "add %s a b",
+            "run %s a",
             "status %s",
             "list %s",
             "show %s a",

@@ -1,4 +1,4 @@
--- Needs: stamp receipt when_full not_while_migrating lease tally wait tool/record
+-- Needs: stamp receipt when_full not_while_migrating lease run_info tally wait tool/record
 
 -- Drops ids that another queue has now, unless they have changed since they were read.
 -- ARGV[5]  onwards: each id, and the fingerprint of its record
@@ -13,7 +13,7 @@ for at = 5, #ARGV, 2 do
     call('ZREM', PENDING, id)
     tallied('HDEL', PAYLOADS, id)
     tallied('HDEL', PENDING_INFO, id)
-    call('HDEL', RUN_INFO, id)
+    call('HDEL', RUN_INFO, id, id .. EXTRA_SUFFIX)
     call('ZREM', LARGE, id)
     if record.attempt then
       dropWaiting(ownLease(record.token, id))

@@ -1,12 +1,14 @@
--- Needs: stamp receipt tool/unless_full not_while_migrating clock combine flight read_id restore run_info schedule
--- Needs: size version wait
+-- Needs: stamp receipt tool/unless_full not_while_migrating clock combine flight letter read_id restore run_info
+-- Needs: schedule size version wait
 
 -- Stores ids that come from a file or from another queue. Putting an id twice changes nothing more.
--- ARGV[5]  onwards, for each id: the id; flags, s if it recurs and c if its last lease expired; its first due
---          time or empty; its newest run; and an earlier attempt, whose due time is empty if there is none.
---          A run is four arguments: the due time, the attempts used, the version, and '+' and any payload
+-- ARGV[5]  onwards, for each id: the id, its newest run, and an earlier one, whose due time is empty if there is
+--          none. A run is seven arguments, as in record.lua: due, attempts, version, '+' and any payload, mark,
+--          firstDue or empty, and 1 if it has crashed
 -- Reply    results: one character for as many ids as fit the byte budget: n (new), m (merged with what the
 --          queue had), or s (stale, because the queue knows a newer version)
+
+local NO_ROOM = 'this extra run arrived while its id had another attempt'
 
 local results, bytes = {}, 0
 
@@ -14,69 +16,121 @@ local function runAt(at)
   return ARGV[at] ~= '' and {
     due = ARGV[at] + 0, attempts = ARGV[at + 1] + 0, version = ARGV[at + 2],
     payload = ARGV[at + 3] ~= '' and string.sub(ARGV[at + 3], 2),
+    mark = ARGV[at + 4], isExtra = ARGV[at + 4] == 'extra', firstDue = ARGV[at + 5], crashed = ARGV[at + 6] == '1',
   }
 end
 
 -- A retry and every run of a series may have the version that is remembered.
-local function isStale(id, run, held, recurs)
+local function isStale(id, run, held, isOfSeries)
   if run.version == '' then
     return false
   end
   local remembered = rememberedIn(call('HGET', VERSIONS, id))
-  return run.version < remembered or run.version == remembered and run.attempts == 0 and not recurs
+  return run.version < remembered or run.version == remembered and run.attempts == 0 and not isOfSeries
     or held and isOutranked(run.version, held.version)
 end
 
--- What the queue has is newer, unless versions say otherwise. Of two due times the later one holds, so
--- that neither is early.
-local function merge(id, run, held)
-  local pending = readPending(id)
-  local used = pending and tonumber(pending.attempts) or 0
-  local due = pending and math.max(run.due, pending.due) or run.due
-  restore(id, run.payload and held and replaces(held, run) and held or run, pending, due,
-    run.attempts > used and digits(run.attempts) or nil, true)
-  return due, run.attempts > used
+-- A snooze or a free failure uses no attempt, and leaves only a first due time.
+local function hasTries(run)
+  return run.attempts > 0 or run.firstDue ~= ''
 end
 
-local function put(id, flags, firstDue, newest, earlier)
-  local inFlight, size = readHeld(id)
-  local held, recurs = inFlight and inFlight.onFailure ~= REMOVED and inFlight, string.find(flags, 's')
-  bytes = bytes + size
-  if isStale(id, newest, held, recurs) then
-    return 's'
+local function keepTries(info, run)
+  if hasTries(run) then
+    info.firstDue, info.failed = run.firstDue, run.crashed and '' or digits(run.attempts)
   end
-  local isNew = not inFlight and not call('ZSCORE', PENDING, id)
-  local info = isNew and parseRunInfo(nil) or readRunInfo(id)
-  local due, tookAttempts = merge(id, newest, held)
+end
 
+-- Returns the token.
+local function putWaiting(id, run)
+  recordSize(id, #(run.payload or ''))
+  return startWaiting(id, run, run.due, run.attempts, 0)
+end
+
+-- What the queue has is newer, unless versions say otherwise. Of two due times the later one holds, so
+-- that neither is early. Returns that time, and whether the entry has taken the run's attempts.
+local function merge(id, run, held)
+  local pending = readPending(id)
+  local takesTries = hasTries(run) and run.attempts > (pending and tonumber(pending.attempts) or -1)
+  local due = pending and math.max(run.due, pending.due) or run.due
+  restore(id, run.payload and held and replaces(held, run) and held or run, pending, due,
+    takesTries and digits(run.attempts) or nil, true)
+  return due, takesTries
+end
+
+-- Puts a run that is not extra, and any attempt that came before it. Returns false if it is stale.
+local function putEntry(id, newest, earlier, inFlight)
+  local hasAttempt = inFlight and not inFlight.isExtra
+  local held = hasAttempt and inFlight.onFailure ~= REMOVED and inFlight
+  local isOfSeries = newest.mark ~= 'none' or earlier and earlier.mark ~= 'none'
+  if isStale(id, newest, held, isOfSeries) then
+    return false
+  end
+  local before = readPending(id)
+  local info = (before or hasAttempt) and readRunInfo(id) or parseRunInfo(nil)
+  local markedAttempt = held and belongsToSeries(info, held.due) and held
+  local isNext = newest.mark == 'next' or before and isNextRun(info, before.due)
+  local isMarked = isOfSeries or before and belongsToSeries(info, before.due)
+
+  local due, takesTries = merge(id, newest, held)
+  local tried, waits = takesTries and newest, false
   local isHereAlready = earlier and held and waitsUntil(id, held) == earlier.due
-  local waits = false
-  if earlier and not isHereAlready and not isStale(id, earlier, held, recurs) then
+  if earlier and not isHereAlready and not isStale(id, earlier, held, isOfSeries) then
     waits = not inFlight and due > math.max(earlier.due, (now()))
     if waits then
-      startWaiting(id, earlier, earlier.due, earlier.attempts, 0)
-      recordSize(id, earlier.payload and #earlier.payload or 0)
-      tookAttempts = earlier.attempts > 0
+      putWaiting(id, earlier)
+      tried, markedAttempt = earlier, earlier.mark ~= 'none' and earlier
     else
-      due, tookAttempts = merge(id, earlier, held)
+      due, takesTries = merge(id, earlier, held)
+      tried = takesTries and earlier or tried
     end
   end
 
-  if tookAttempts and not inFlight then
-    info.firstDue, info.failed = firstDue, string.find(flags, 'c') and '' or digits((earlier or newest).attempts)
+  if tried and not hasAttempt then
+    keepTries(info, tried)
   end
-  if recurs or info.rule == SERIES then
+  info.series = markedAttempt and digits(markedAttempt.due) or isMarked and digits(due) or ''
+  if isNext and not markedAttempt then
     info.rule, info.due = SERIES, digits(due)
-  elseif inFlight or waits then
+  elseif hasAttempt or waits then
     -- The attempt in flight must not take this run with it to an earlier time.
     info.rule, info.due = CHOSEN, digits(due)
+  else
+    info.rule, info.due = '', ''
   end
   writeRunInfo(id, info)
-  return isNew and 'n' or 'm'
+  return true
 end
 
-for at = 5, #ARGV, 11 do
-  results[#results + 1] = put(ARGV[at], ARGV[at + 1], ARGV[at + 2], runAt(at + 3), runAt(at + 7))
+-- An extra run is never pending, and an id has room for one attempt. So beside an attempt that does not do its
+-- work it becomes a letter, whose token is the same when it is put again. Returns false if it is stale.
+local function putExtraRun(id, run, inFlight)
+  if isStale(id, run, false, true) then
+    return false
+  elseif not inFlight then
+    local info = parseRunInfo(nil)
+    info.token = putWaiting(id, run)
+    keepTries(info, run)
+    writeRunInfo(id .. EXTRA_SUFFIX, info)
+  elseif inFlight.onFailure == REMOVED or not replaces(inFlight, run) then
+    run.token, run.attempt, run.isOfSeries = math.max(0, run.due), digits(run.attempts), true
+    writeLetter(id, run, NO_ROOM, (now()))
+  end
+  return true
+end
+
+local function put(id, newest, earlier)
+  local inFlight, size = readHeld(id)
+  bytes = bytes + size
+  local isNew = not inFlight and not call('ZSCORE', PENDING, id)
+  local extra = newest.isExtra and newest or earlier and earlier.isExtra and earlier
+  local hasEntry = newest ~= extra and putEntry(id, newest, not extra and earlier, inFlight)
+  local hasExtraRun = extra and putExtraRun(id, extra, inFlight)
+  return not hasEntry and not hasExtraRun and 's' or isNew and 'n' or 'm'
+end
+
+for at = 5, #ARGV, 15 do
+  results[#results + 1] = put(ARGV[at], runAt(at + 1), runAt(at + 8))
   if bytes > BYTE_BUDGET then
     break
   end

@@ -2,7 +2,7 @@
 
 -- Stores dead letters that come from a file or from another queue.
 -- ARGV[5]  onwards, for each letter: the id, the token, the time of death, the attempts, the version, the
---          error, and '+' and any payload
+--          error, '+' and any payload, 1 if it is of a series, and the time at which it resumes that, or empty
 -- Reply    results: one character for as many letters as fit the byte budget: n (new), or m (the queue had it)
 
 local results, bytes = {}, 0
@@ -49,11 +49,15 @@ local function put(id, token, letter)
   end
 end
 
-for at = 5, #ARGV, 7 do
-  results[#results + 1] = put(ARGV[at], ARGV[at + 1] + 0, {
+for at = 5, #ARGV, 9 do
+  local letter = {
     diedAt = ARGV[at + 2] + 0, attempt = ARGV[at + 3], version = ARGV[at + 4], reason = ARGV[at + 5],
-    payload = ARGV[at + 6] ~= '' and string.sub(ARGV[at + 6], 2),
-  })
+    payload = ARGV[at + 6] ~= '' and string.sub(ARGV[at + 6], 2), isOfSeries = ARGV[at + 7] == '1',
+  }
+  results[#results + 1] = put(ARGV[at], ARGV[at + 1] + 0, letter)
+  if ARGV[at + 8] ~= '' then
+    writeStop(ARGV[at], letter.token, ARGV[at + 8] + 0)
+  end
   if bytes > BYTE_BUDGET then
     break
   end

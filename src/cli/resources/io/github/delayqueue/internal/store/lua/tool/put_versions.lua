@@ -1,4 +1,4 @@
--- Needs: stamp tool/unless_full not_while_migrating clock pending_info run_info tally version
+-- Needs: stamp tool/unless_full not_while_migrating clock read_id run_info tally version
 
 -- Stores the remembered versions of another queue.
 -- ARGV[5]  onwards: each id, and its value as in version.lua
@@ -6,8 +6,9 @@
 
 -- The queue would have ignored a late report if it had known this version.
 local function dropLateReport(id, version)
-  local used, pendingVersion = parsePendingInfo(call('HGET', PENDING_INFO, id))
-  if pendingVersion ~= '' and pendingVersion < version and used == '' and readRunInfo(id).rule ~= SERIES then
+  local pending = readPending(id)
+  if pending and pending.version ~= '' and pending.version < version and pending.attempts == ''
+    and not belongsToSeries(readRunInfo(id), pending.due) then
     call('ZREM', PENDING, id)
     tallied('HDEL', PAYLOADS, id)
     tallied('HDEL', PENDING_INFO, id)
