@@ -29,6 +29,13 @@ public final class Scenarios implements Catalog {
     all.put("the lock holds both jars", FlowControl::lock);
     all.put("a limit covers the letters of the release", NewState::letterLimits);
     all.put("large payloads stay whole, in batches of 1 MiB", LargePayloads::wholeAndInBudget);
+    all.put("a snoozed id comes back at the same attempt", SeriesMarks::snoozedIds);
+    all.put(
+        "the release handles an extra run",
+        stage -> SeriesMarks.extraRuns(stage, release.equals("0.1.0")));
+    all.put(
+        "the release reads and redrives the letters of a series",
+        SeriesMarks::lettersOfAStoppedSeries);
     if (release.equals("0.1.0")) {
       all.put("the release merges a waiting attempt with its follow-up", NewState::waitingAttempts);
       all.put("remembered versions do not disturb the release", NewState::rememberedVersions);

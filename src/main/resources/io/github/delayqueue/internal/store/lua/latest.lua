@@ -1,30 +1,28 @@
--- Needs: stamp combine entry flight read_id
+-- Needs: stamp budget combine entry flight read_id
 
 -- Looks up the newest payload of ids that are pending or in flight.
 -- ARGV[5]  onwards: the ids
 -- Reply    entries: an entry or false, for as many of the ids as fit the byte budget
 
-local anyInFlight, entries, bytes = call('HLEN', FLIGHT) > 0, {}, 0
-for at = 5, #ARGV do
-  local id, held, size = ARGV[at], false, 0
+local payloads, bytes = readWithin(BYTE_BUDGET, PAYLOADS, ARGV, 5, #ARGV)
+local scores = call('ZMSCORE', PENDING, unpack(ARGV, 5, 4 + #payloads))
+local infos = call('HMGET', PENDING_INFO, unpack(ARGV, 5, 4 + #payloads))
+local anyInFlight, entries = call('HLEN', FLIGHT) > 0, {}
+
+for i = 1, #payloads do
+  local id, held, size = ARGV[4 + i], false, 0
   if anyInFlight then
     held, size = readHeld(id)
   end
-  local pending = readPending(id)
-  local payload = pending and pending.payload
-  held = held and held.onFailure ~= REMOVED and held
-  if held then
-    payload = combine(held, pending)
-  end
-  payload = payloadOf({ id = id, payload = payload }) or false
-  -- The entry is that of the run whose payload it shows.
-  if held and not (pending and replaces(pending, held)) then
-    entries[at - 4] = heldEntry(id, held, payload)
+  local pending = pendingRun(id, scores[i], infos[i], payloads[i])
+  -- The entry is that of the attempt, unless the pending one replaces it.
+  if held and held.onFailure ~= REMOVED and not (pending and replaces(pending, held)) then
+    entries[i] = heldEntry(id, held, (combine(held, pending)))
   else
-    entries[at - 4] = pending and pendingEntry(pending, payload) or false
+    entries[i] = pending and pendingEntry(pending, pending.payload) or false
   end
-  bytes = bytes + size + #(payload or '')
-  if bytes >= BYTE_BUDGET then
+  bytes = bytes + size
+  if held and bytes > BYTE_BUDGET then
     break
   end
 end

@@ -11,8 +11,8 @@ local entries, room = {}, ARGV[8] + 0
 for i, row in ipairs(pageAfter(tonumber(ARGV[5]), ARGV[6], ARGV[7] + 0)) do
   local size = call('HSTRLEN', PAYLOADS, row.id)
   room = room - size
-  local pending = readPending(row.id)
-  local entry = pendingEntry(pending, room >= 0 and payloadOf(pending))
+  local pending = pendingRun(row.id, row.score, call('HGET', PENDING_INFO, row.id))
+  local entry = pendingEntry(pending, room >= 0 and call('HGET', PAYLOADS, row.id))
   entry.id, entry.size, entry.withheld = row.id, size, room < 0
   entries[i] = entry
   if entry.withheld then

@@ -26,7 +26,7 @@ local function rankAt(score, id)
   return low
 end
 
--- The first `count` pending ids after a due time and an id, each as {id, due}. With no due time,
+-- The first `count` pending ids after a due time and an id, each as {id, score, due}. With no due time,
 -- the page starts at the beginning. Parked follow-ups take the place of their due times.
 local function pageAfter(due, id, count)
   local firstParked = call('ZCOUNT', PENDING, '-inf', '(' .. FIRST_PARKED)
@@ -41,7 +41,7 @@ local function pageAfter(due, id, count)
     end
     local rows = from < to and call('ZRANGE', PENDING, from, math.min(to, from + count) - 1, 'WITHSCORES') or {}
     for i = 1, #rows, 2 do
-      page[#page + 1] = { id = rows[i],  due = (dueOf(rows[i + 1])), place = #page, scale = scale }
+      page[#page + 1] = { id = rows[i], score = rows[i + 1], due = (dueOf(rows[i + 1])), place = #page, scale = scale }
     end
   end
 

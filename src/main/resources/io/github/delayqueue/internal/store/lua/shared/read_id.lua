@@ -3,18 +3,20 @@
 -- Reads an id. It has at most two runs: its pending entry, and an attempt in flight. Each has a `due` time,
 -- a `version` or '', and a `payload` or false.
 
--- The pending entry, or nil. It also has the `attempts` and the `latest` of pending_info.lua. A payload
--- may be large, so it is only `true` here until payloadOf reads it.
-local function readPending(id)
-  local score = call('ZSCORE', PENDING, id)
+-- The pending entry, or nil, from its values in PENDING, PENDING_INFO and PAYLOADS. It also has the `attempts`
+-- and the `latest` of pending_info.lua.
+local function pendingRun(id, score, info, payload)
   if not score then
     return nil
   end
-  local attempts, version, latest = parsePendingInfo(call('HGET', PENDING_INFO, id))
-  return {
-    id = id, due = (dueOf(score)), attempts = attempts, version = version, latest = latest,
-    payload = call('HEXISTS', PAYLOADS, id) == 1,
-  }
+  local attempts, version, latest = parsePendingInfo(info)
+  return { id = id, due = (dueOf(score)), attempts = attempts, version = version, latest = latest, payload = payload }
+end
+
+-- A payload may be large, so it is only `true` here until payloadOf reads it.
+local function readPending(id)
+  local score = call('ZSCORE', PENDING, id)
+  return pendingRun(id, score, score and call('HGET', PENDING_INFO, id), score and call('HEXISTS', PAYLOADS, id) == 1)
 end
 
 local function payloadOf(run)
