@@ -20,13 +20,11 @@ import io.github.delayqueue.internal.queue.Listing;
 import io.github.delayqueue.internal.queue.Shards;
 import io.github.delayqueue.internal.store.Keys;
 import io.github.delayqueue.internal.store.LockProtocol;
-import io.github.delayqueue.internal.store.ScriptRunner;
-import io.github.delayqueue.internal.store.ShardScripts;
+import io.github.delayqueue.internal.store.QueueScripts;
 import io.github.delayqueue.internal.store.ZSetStore;
 import io.github.delayqueue.internal.work.RunningCalls;
 import io.github.delayqueue.internal.work.WorkContext;
 import io.github.delayqueue.internal.work.Workers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -60,23 +58,18 @@ final class QueueParts {
     events = new QueueEvents(lifetime.subject(), task -> threads.callListeners(0, task));
 
     List<Keys> keys = keysOf(name, settings);
-    ScriptRunner runner = new ScriptRunner(redis, lifetime.subject(), settings.testClock);
     rooms = new WaitingRooms(redis, settings, keys.stream().map(Keys::channel).toList(), lifetime);
-    List<ZSetStore> stores = new ArrayList<>();
-    for (int i = 0; i < keys.size(); i++) {
-      int shard = i;
-      ShardScripts scripts =
-          new ShardScripts(
-              runner, settings, events::keyLost, name, keys.get(i), micros -> hint(shard, micros));
-      stores.add(new ZSetStore(scripts, settings, events));
-    }
-    List<String> lockKeys =
-        settings.lockKey == null
-            ? keys.stream().map(Keys::lock).toList()
-            : List.of(settings.lockKey);
-    LockProtocol lock =
-        new LockProtocol(
-            runner, lockKeys, settings.lockTimeoutMillis, settings.lockRetryMillis, lifetime);
+    QueueScripts scripts =
+        QueueScripts.of(
+            redis,
+            name,
+            settings,
+            lifetime,
+            events::keyLost,
+            shard -> micros -> rooms.hint(shard, micros));
+    List<ZSetStore> stores =
+        scripts.shards().stream().map(shard -> new ZSetStore(shard, settings, events)).toList();
+    LockProtocol lock = scripts.lock();
     publicLock = new RedisLock(lock);
 
     Shards shards = new Shards(stores);
@@ -108,10 +101,6 @@ final class QueueParts {
     return IntStream.range(0, settings.shards)
         .mapToObj(shard -> Keys.ofShard(name, shard, settings.shards))
         .toList();
-  }
-
-  private void hint(int shard, long micros) {
-    rooms.hint(shard, micros);
   }
 
   void close() {

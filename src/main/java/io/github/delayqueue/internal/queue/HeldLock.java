@@ -6,7 +6,7 @@ import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.store.LockProtocol;
 
 /** The queue's lock, held for work of several scripts and kept alive between them. */
-final class HeldLock implements AutoCloseable {
+public final class HeldLock implements AutoCloseable {
   private final LockProtocol lock;
   private final Lifetime lifetime;
   private final String owner;
@@ -20,7 +20,7 @@ final class HeldLock implements AutoCloseable {
   }
 
   /** Waits for twice the lock's timeout, which outlasts a holder that has crashed. */
-  static HeldLock take(LockProtocol lock) {
+  public static HeldLock take(LockProtocol lock) {
     String subject = lock.lifetime().subject();
     long millis = 2 * lock.timeoutMillis();
     try {

@@ -1,25 +1,45 @@
 package io.github.delayqueue.internal.store;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A dead letter.
  *
- * @param lastAttempt the attempt that failed last, with the time of death as its due time
+ * @param token that of its last attempt, which tells one id's letters apart
+ * @param version zero or more, or {@link Addition#NO_VERSION}
+ * @param resumesAt if its redrive resumes a series, the first due time of the run that died. Only
+ *     the command-line tool's scripts read it
  */
-public record Letter(Entry lastAttempt, String error) {
+@SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
+public record Letter(
+    byte[] id,
+    long token,
+    Instant diedAt,
+    int attempts,
+    long version,
+    String error,
+    byte @Nullable [] payload,
+    boolean isOfSeries,
+    @Nullable Instant resumesAt) {
+
   /** Reads what letter.lua makes. */
-  static Letter of(Table fields) {
-    long diedAt = fields.number("diedAt");
+  public static Letter of(Table fields) {
     return new Letter(
-        new Entry(
-            fields.bytes("id"),
-            fields.bytesOrNull("payload"),
-            fields.version("version"),
-            diedAt,
-            diedAt,
-            (int) fields.number("attempts"),
-            0,
-            0,
-            false),
-        fields.text("reason"));
+        fields.bytes("id"),
+        fields.number("token"),
+        Instant.ofEpochMilli(fields.number("diedAt")),
+        (int) fields.number("attempts"),
+        fields.version("version"),
+        fields.text("reason"),
+        fields.bytesOrNull("payload"),
+        fields.has("isOfSeries"),
+        fields.has("resumesAt") ? Instant.ofEpochMilli(fields.number("resumesAt")) : null);
+  }
+
+  /** The attempt that failed last, with the time of death as its due time. */
+  public Entry lastAttempt() {
+    long due = diedAt.toEpochMilli();
+    return new Entry(id, payload, version, due, due, attempts, 0, 0, false);
   }
 }

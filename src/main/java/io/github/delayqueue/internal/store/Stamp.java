@@ -5,11 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Patience;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text in a shard's meta key that names its queue, its format and its count of shards. */
-final class Stamp {
+public final class Stamp {
+  /** The field of the meta key. */
+  public static final String FIELD = "stamp";
+
   private static final int FORMAT = 1;
+  private static final Pattern TEXT =
+      Pattern.compile("(?s)format=\\d+ shards=(\\d{1,3}) name=(.+)");
+
+  /** What a stamp says of its queue. */
+  public record Queue(String name, int shards) {}
 
   final byte[] text;
   private final ScriptRunner runner;
@@ -23,6 +34,14 @@ final class Stamp {
     this.keys = keys;
     root = shards > 1 ? new Keys(queueName) : null;
     text = ("format=" + FORMAT + " shards=" + shards + " name=" + queueName).getBytes(UTF_8);
+  }
+
+  /** Reads a stamp of any format. It is the scripts that refuse a format which they do not know. */
+  public static Optional<Queue> parse(String text) {
+    Matcher parts = TEXT.matcher(text);
+    return parts.matches()
+        ? Optional.of(new Queue(parts.group(2), Integer.parseInt(parts.group(1))))
+        : Optional.empty();
   }
 
   /** Whether stamp.lua found no stamp, or another one. */

@@ -4,7 +4,7 @@
 -- ARGV[5]  the id whose letters to read, or empty for all
 -- ARGV[6]  the name of the last letter of the page before, or empty
 -- ARGV[7]  1 to give the payloads
--- Reply    letters: as letter.lua reads them, each with its token, and with resumesAt if it resumes its series
+-- Reply    letters: as letter.lua reads them, each with resumesAt if it resumes its series
 
 local max, min = '+', '-'
 if ARGV[5] ~= '' then
@@ -14,7 +14,6 @@ local page, bytes = {}, 0
 local from = ARGV[6] ~= '' and '(' .. ARGV[6] or max
 for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '0', '500')) do
   page[i] = readLetter(name)
-  page[i].token = tonumber(string.sub(name, -16))
   page[i].resumesAt = readStop(name)
   page[i].payload = ARGV[7] == '1' and page[i].payload
   bytes = bytes + page[i].size

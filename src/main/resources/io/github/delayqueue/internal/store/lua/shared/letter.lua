@@ -26,6 +26,7 @@ local function readLetter(name)
     string.match(value or '0 0  0 ', '^(%d+) (%d+) (%d*) (%d+) ()')
   return {
     id = string.sub(name, 1, -18),
+    token = tonumber(string.sub(name, -16)),
     diedAt = tonumber(diedAt),
     isOfSeries = string.find(diedAt, '^0%d') ~= nil,
     attempts = tonumber(attempts),
