@@ -167,4 +167,23 @@ class RunNowTest extends SeriesCase {
     lease.ack();
     assertThat(drainIds(queue)).containsExactly("a");
   }
+
+  @Test
+  void aRunThatAnAddHasMovedStaysOrdinaryWhenItGetsItsOldTimeBack() {
+    DelayQueue queue = series(settings().onRepeat(RepeatPolicy.keepEarliest()), SUCCEEDS);
+    queue.add("a", HOUR);
+    queue.reschedule("a", TOMORROW);
+
+    queue.runNow("a");
+    assertNextRun(queue, START);
+  }
+
+  @Test
+  void anAddThatRestartsTheNextRunAtItsOwnTimeLeavesItInItsSeries() {
+    DelayQueue queue = series(settings().onRepeat(RepeatPolicy.restartDelay()), SUCCEEDS);
+    queue.runNow("a");
+    queue.add("a", TOMORROW);
+
+    assertRunNowIsExtra(queue, TOMORROW);
+  }
 }

@@ -44,7 +44,7 @@ local function add(i, id, time, payload, version)
   end
 
   if due then
-    setDue(id, due, rule == 'restart' and RESTARTED or not isQueueDelay(time) and CHOSEN)
+    setDue(id, score, due, rule == 'restart' and RESTARTED or not isQueueDelay(time) and CHOSEN)
   end
   if payload then
     setPayload(id, payload)

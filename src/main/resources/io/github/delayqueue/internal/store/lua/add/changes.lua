@@ -1,4 +1,4 @@
--- Needs: combine run_info size stamp tally add/arguments
+-- Needs: combine run_info score size stamp tally add/arguments
 
 -- Collects what the adds change, so that each key gets one command.
 
@@ -11,9 +11,18 @@ local earliestDue, usualSize, hasUnusualSize = math.huge, math.min(largest, LARG
 
 -- By id: the rule, as RUN_INFO names it, that gave it its due time.
 local dueRules = {}
+-- The pending ids that have got another due time, and by id the time that they had.
+local movedIds, oldDues = {}, {}
 
-local function setDue(id, due, dueRule)
-  dueRules[id] = dueRule or nil
+-- The `score` is nil or false for an id that is not pending.
+local function setDue(id, score, due, dueRule)
+  local oldDue = score and dueOf(score)
+  if oldDue ~= due + 0 then
+    dueRules[id] = dueRule or nil
+    if oldDue and not oldDues[id] then
+      movedIds[#movedIds + 1], oldDues[id] = id, oldDue
+    end
+  end
   newDues[id], earliestDue = due, math.min(earliestDue, due)
   members[memberArgs + 1], members[memberArgs + 2], memberArgs = due, id, memberArgs + 2
 end
@@ -49,6 +58,9 @@ local function writeChanges()
   end
   if memberArgs > 0 then
     call('ZADD', PENDING, unpack(members))
+  end
+  if #movedIds > 0 and call('EXISTS', RUN_INFO) == 1 then
+    dropSeriesMarks(movedIds, oldDues)
   end
   if next(dueRules) and call('HLEN', FLIGHT) > 0 then
     for id, dueRule in pairs(dueRules) do

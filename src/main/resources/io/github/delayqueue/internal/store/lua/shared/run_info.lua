@@ -64,11 +64,28 @@ local function markNextRun(id, due)
   writeRunInfo(id, info)
 end
 
+-- Whether the pending entry, which is due at this time, is a regular run of a series. Beside a regular
+-- attempt, the entry is a follow-up and the mark is the attempt's.
+local function entryIsMarked(id, info, due)
+  return belongsToSeries(info, due) and call('HEXISTS', FLIGHT, id) <= call('HEXISTS', RUN_INFO, id .. EXTRA_SUFFIX)
+end
+
+-- Takes pending entries out of their series. A mark that stayed would count again if its entry came back
+-- to the due time that it names. The `dues` are the old times, by id.
+local function dropSeriesMarks(ids, dues)
+  for i, value in ipairs(call('HMGET', RUN_INFO, unpack(ids))) do
+    local info = value and parseRunInfo(value)
+    if info and entryIsMarked(ids[i], info, dues[ids[i]]) then
+      info.rule, info.due, info.series = '', '', ''
+      writeRunInfo(ids[i], info)
+    end
+  end
+end
+
 -- Keeps a pending entry in its series when it gets another due time. Returns whether it is in one.
 local function moveSeriesMark(id, from, to)
   local info = readRunInfo(id)
-  -- Beside a regular attempt, the entry is a follow-up and the mark is the attempt's.
-  if not belongsToSeries(info, from) or call('HEXISTS', FLIGHT, id) > call('HEXISTS', RUN_INFO, id .. EXTRA_SUFFIX) then
+  if not entryIsMarked(id, info, from) then
     return false
   end
   info.series = digits(to)
