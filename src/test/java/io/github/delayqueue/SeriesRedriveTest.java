@@ -225,4 +225,15 @@ class SeriesRedriveTest extends SeriesCase {
     assertThat(drain(queue)).extracting(Message::text).containsExactly("waiting");
     assertNextRun(queue, TOMORROW);
   }
+
+  @Test
+  void anAddIsIgnoredIfAnExtraRunHasAHigherVersionAndThePendingEntryTheSame() {
+    DelayQueue queue = series(settings(), DIES);
+    queue.cancel("a");
+    queue.add(item("a", "pending").withVersion(0).at(TOMORROW));
+    queue.deadLetters().redriveAll();
+
+    queue.add(item("a", "late").withVersion(0));
+    assertThat(queue.find("a").orElseThrow().text()).isEqualTo("pending");
+  }
 }

@@ -8,11 +8,12 @@ local remembered = remembers and hasVersions and call('HMGET', VERSIONS, unpack(
 local flightBytes = 0
 
 -- Whether the i-th add has a lower version than its id has. With versions remembered, it is also stale
--- if that version has been handed out.
+-- if that version has been handed out. An add that is newer than the pending entry needs no look at the
+-- attempt, because that entry would run after it with something still older.
 local function isStale(i, id, version, pendingVersion)
   if remembered and version <= rememberedIn(remembered[i]) then
     return true
-  elseif pendingVersion ~= '' and (version ~= pendingVersion or not remembers) then
+  elseif pendingVersion ~= '' and version ~= pendingVersion then
     return isOutranked(version, pendingVersion)
   end
   local held, size = readHeld(id)
