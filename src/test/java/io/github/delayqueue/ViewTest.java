@@ -45,4 +45,16 @@ class ViewTest extends Contract {
     lease.release();
     assertThat(drain(view)).extracting(Message::text).containsExactly("second");
   }
+
+  @Test
+  void aFlushMakesAFollowUpDueThatWasDueOnlyForAnotherView() throws Exception {
+    DelayQueue queue = queue();
+    queue.add("a");
+    claim(queue);
+    queue.add("a", HOUR);
+    assertThat(queue.withOffset(HOUR.negated()).pollBatch()).isEmpty();
+
+    assertThat(queue.flush(batch -> {}, NOW)).isFalse();
+    assertThat(queue.find("a").orElseThrow().dueAt()).isEqualTo(START);
+  }
 }

@@ -13,15 +13,16 @@ local rows = call('ZRANGE', PENDING, first, first + STEP - 1, 'WITHSCORES')
 
 local members, hasRunInfo = {}, call('EXISTS', RUN_INFO) == 1
 for i = 1, #rows, 2 do
-  local _, parked = dueOf(rows[i + 1])
-  if parked or keepsBackoffs and pendingInfoCount > 0
+  -- A parked follow-up may have been due only for a consumer with a lower offset.
+  local oldDue = dueOf(rows[i + 1])
+  if oldDue <= due + 0 or keepsBackoffs and pendingInfoCount > 0
     and parsePendingInfo(call('HGET', PENDING_INFO, rows[i])) ~= '' then
     skipped = skipped + 1
   else
     members[#members + 1] = due
     members[#members + 1] = rows[i]
     if hasRunInfo then
-      moveSeriesMark(rows[i], rows[i + 1], due)
+      moveSeriesMark(rows[i], oldDue, due)
     end
   end
 end
