@@ -4,7 +4,7 @@
 -- Checks the lock, then hands out the next batch. dequeue/request.lua lists the arguments.
 -- Reply  status, which is one of:
 --          locked
---          again    more follow-ups need parking
+--          again    follow-ups were parked, or extra runs merged
 --          reclaim  run reclaim.lua
 --          waiting  run dequeue_waiting.lua
 --          alone    the next id needs a worker that is idle
@@ -60,7 +60,11 @@ end
 local batch = rank and readProbe(rank) or readDue(head, batchSize, inFlight)
 if inFlight > 0 and findFollowUps(batch.ids) then
   batch = parkFollowUps(rank and batch or readDue(head, math.min(1000, batchSize + 300), inFlight))
-  if batch.count == 0 then
+  -- With the follow-ups out of the way, a waiting attempt may come first.
+  if batch.count == 0 or not rank and waitingDue <= batch.rows[2] + 0 then
+    return reply({ status = 'again' })
+  elseif #batch.toMerge > 0 then
+    mergeExtraRuns(batch.toMerge)
     return reply({ status = 'again' })
   end
 end

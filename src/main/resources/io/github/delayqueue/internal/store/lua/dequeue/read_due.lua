@@ -1,4 +1,4 @@
--- Needs: budget run_info score stamp dequeue/request
+-- Needs: budget flight lease read_id restore score stamp wait dequeue/request
 
 -- Finds the candidates for a batch. A batch has `count` ids, which later steps may lower; its `rows`
 -- are {id, due, id, due, ...}, where a due time of false stands for the first; and if a later step needs
@@ -40,30 +40,45 @@ local function findFollowUps(ids)
   return positions
 end
 
--- Follow-ups leave the head, so that the batch is one range of the set and nobody sees them twice.
--- Returns the batch that is left of the candidates, or an empty one if dequeue_waiting.lua must merge first.
+-- Follow-ups leave the head, so that the batch is one range of the set and nobody sees them twice. An
+-- extra run that waits holds no entry back. Returns the batch that is left of the candidates, whose
+-- `toMerge` lists the ids that have such a run.
 local function parkFollowUps(candidates)
-  local followUps, parked, rows, ids = findFollowUps(candidates.ids), {}, {}, {}
-  local anyWaits, mustMerge = call('EXISTS', WAITING) == 1, false
+  local followUps, parked, rows, ids, toMerge = findFollowUps(candidates.ids), {}, {}, {}, {}
+  local anyWaits = call('EXISTS', WAITING) == 1
   for i, id in ipairs(candidates.ids) do
     local due = candidates.rows[2 * i] or candidates.rows[2]
-    if followUps[i] then
+    if followUps[i] and not (anyWaits and waitingExtraRun(id)) then
       parked[#parked + 1] = math.max(1, due) * PARK
       parked[#parked + 1] = id
-      -- The backoff of an extra run holds no entry back.
-      local extra = anyWaits and parseRunInfo(call('HGET', RUN_INFO, id .. EXTRA_SUFFIX)).token .. ' ' .. id
-      if extra and call('ZSCORE', WAITING, extra) then
-        call('ZADD', WAITING, 'LT', due, extra)
-        mustMerge = true
-      end
     elseif #ids < batchSize then
       ids[#ids + 1] = id
       rows[#rows + 1] = id
       rows[#rows + 1] = due
+      toMerge[#toMerge + 1] = followUps[i] and id or nil
     end
   end
-  call('ZADD', PENDING, unpack(parked))
-  return { count = mustMerge and 0 or #ids, rows = rows, ids = ids, firstRank = 0 }
+  if #parked > 0 then
+    call('ZADD', PENDING, unpack(parked))
+  end
+  return { count = #ids, rows = rows, ids = ids, firstRank = 0, toMerge = toMerge }
+end
+
+-- Merges the ids' waiting extra runs with their entries, as far as the byte budget goes.
+local function mergeExtraRuns(ids)
+  local bytes = 0
+  for _, id in ipairs(ids) do
+    local lease, held, size = waitingExtraRun(id), readHeld(id)
+    dropWaiting(lease)
+    -- The first release leaves a run in WAITING when it removes or merges it.
+    if lease == ownLease(held.token, id) and held.onFailure ~= REMOVED then
+      mergeExtraRun(id, held, readPending(id))
+    end
+    bytes = bytes + size
+    if bytes > BYTE_BUDGET then
+      break
+    end
+  end
 end
 
 -- Cuts the batch to the byte budget, and gives it its payloads.

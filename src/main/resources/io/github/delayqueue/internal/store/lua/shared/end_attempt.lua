@@ -23,6 +23,8 @@ local function extraRunComesBack(id, held, terms, due, attempts, info)
   end
   info.token, info.next = startWaiting(id, held, due, attempts, terms.offset), ''
   writeRunInfo(id .. EXTRA_SUFFIX, info)
+  -- A consumer with a lower offset may have parked the entry while the run was held.
+  unpark({ id })
   return true
 end
 

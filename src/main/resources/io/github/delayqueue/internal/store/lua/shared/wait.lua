@@ -22,6 +22,12 @@ local function startExtraRun(id, run, due, offset)
   recordSize(id, #(run.payload or ''))
 end
 
+-- The member of WAITING for the id's extra run, or false. Unlike a look at FLIGHT, this reads no payload.
+local function waitingExtraRun(id)
+  local lease = ownLease(readRunInfo(id .. EXTRA_SUFFIX).token, id)
+  return call('ZSCORE', WAITING, lease) and lease
+end
+
 -- Makes an attempt due by `due` if it is waiting, and returns whether it is.
 local function endWait(id, held, due)
   if held.onFailure == REMOVED or not waitsUntil(id, held) then
