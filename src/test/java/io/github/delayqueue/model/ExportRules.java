@@ -1,0 +1,49 @@
+package io.github.delayqueue.model;
+
+/** What is left after an export and an import into an empty queue: cli.md. */
+final class ExportRules {
+  private final Model model;
+
+  ExportRules(Model model) {
+    this.model = model;
+  }
+
+  void exportAndImport() {
+    for (Slot slot : model.slots()) {
+      slot.rememberedVersion = Content.NO_VERSION;
+      model.metIf(slot.hasNextRun(), Case.EXPORT_OF_NEXT_RUN);
+      model.metIf(slot.stoppedBy != null, Case.EXPORT_OF_STOPPED_SERIES);
+      if (slot.pending != null) {
+        keepWhatIsExported(slot.pending);
+      }
+      Attempt attempt = slot.attempt;
+      slot.attempt = null;
+      if (attempt != null && !attempt.removed) {
+        importAttempt(slot, attempt);
+      }
+    }
+  }
+
+  private void importAttempt(Slot slot, Attempt attempt) {
+    Entry run = attempt.run;
+    model.metIf(attempt.waits && !attempt.isExtra(), Case.EXPORT_OF_WAITING_ATTEMPT);
+    model.metIf(!attempt.waits && run.role == Entry.Role.MARKED, Case.EXPORT_OF_HELD_MARKED_RUN);
+    keepWhatIsExported(run);
+    run.hadAttempt |= slot.pending != null;
+    if (model.metIf(attempt.isExtra(), Case.EXPORT_OF_EXTRA_RUN)) {
+      model.startWaiting(run);
+    } else if (slot.pending == null) {
+      slot.pending = run;
+    } else if (slot.isDueBy(run.due)) {
+      slot.replaceFollowUp(run);
+    } else {
+      slot.pending.timeWasChosen = true;
+      model.startWaiting(run);
+    }
+  }
+
+  private static void keepWhatIsExported(Entry run) {
+    run.restartLimit = null;
+    run.cameBack = run.triedAt != null;
+  }
+}
