@@ -9,6 +9,7 @@ import io.github.delayqueue.support.CapturedLog;
 import io.github.delayqueue.support.Contract;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +63,37 @@ class SnoozeTest extends Contract {
     queue.add("a");
     claim(queue).retry(snooze(NOW));
     assertThat(only(queue.pollBatch()).firstDueAt()).isEqualTo(testTime.instant());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"retry", "snooze", "release", "expiry"})
+  void anIdThatIsAddedAfterABareZremInheritsNoFirstDueTime(String ending) throws Exception {
+    DelayQueue queue = open(stepped().retry(TWO_ATTEMPTS));
+    queue.addBatch(List.of(id("a"), id("b")));
+    claim(queue).retry(snooze(MINUTE));
+    redis().zrem(sortedSet(), id("a"));
+    advance(HOUR);
+    Instant added = testTime.instant();
+    queue.add(item(id("a"), "new").withVersion(1));
+
+    assertThat(queue.peekBatch().messages())
+        .extracting(Message::firstDueAt)
+        .containsExactly(START, added);
+    Lease lease = claim(queue);
+    assertThat(lease.batch().messages())
+        .extracting(Message::firstDueAt)
+        .containsExactly(START, added);
+    switch (ending) {
+      case "retry" -> lease.retry();
+      case "snooze" -> lease.retry(snooze(SECOND));
+      case "release" -> lease.release();
+      default -> {}
+    }
+    advance(LEASE);
+
+    assertThat(drain(queue))
+        .extracting(Message::id, Message::firstDueAt)
+        .containsExactlyInAnyOrder(tuple(id("a"), added), tuple(id("b"), START));
   }
 
   @Test

@@ -100,4 +100,7 @@ return handOut(batch, inFlight, function()
   if batch.attempts then
     tallied('HDEL', PENDING_INFO, unpack(batch.ids))
   end
+  if mode == 'claim' then
+    dropEarlierLives(batch)
+  end
 end)
