@@ -127,11 +127,19 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
     List<CompletableFuture<Void>> closes = new ArrayList<>();
     for (Worker worker : workers) {
       closes.add(
-          CompletableFuture.runAsync(
-              () -> worker.close(timeout), close -> new Thread(close, "delay-queue-stop").start()));
+          CompletableFuture.runAsync(() -> worker.close(timeout), WorkerLifecycle::runApart));
     }
     workers.clear();
     closes.forEach(CompletableFuture::join);
+  }
+
+  /** If the system has no thread to give, the workers close one after another. */
+  private static void runApart(Runnable close) {
+    try {
+      new Thread(close, "delay-queue-stop").start();
+    } catch (OutOfMemoryError noMoreThreads) {
+      close.run();
+    }
   }
 
   @Override

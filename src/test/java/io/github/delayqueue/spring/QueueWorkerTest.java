@@ -8,6 +8,7 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.TaskHandler;
+import io.github.delayqueue.support.ThreadShortage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -104,7 +105,7 @@ class QueueWorkerTest extends SpringCase {
     queue.add("a");
     await().until(() -> queue.stats().dead() == 1);
     assertThat(queue.deadLetters().list(0, 1).get(0).lastError())
-        .startsWith("java.lang.InterruptedException");
+        .endsWith("ran for over 50 ms; caused by java.lang.InterruptedException");
   }
 
   @Configuration(proxyBeanMethods = false)
@@ -225,6 +226,20 @@ class QueueWorkerTest extends SpringCase {
     context.start();
     awaitEmpty(queue);
     assertThat(tasks.seen).extracting(Message::id).containsExactly("handled");
+  }
+
+  @Test
+  void workersStopAlsoIfNoThreadCanBeStarted() {
+    Tasks tasks = tasks(message -> {});
+    DelayQueue queue = startFleet();
+    closing(new ThreadShortage()).begin("stop");
+
+    context.stop();
+
+    assertThat(context.getBean(WorkerLifecycle.class).isRunning()).isFalse();
+    queue.add("polled");
+    assertThat(queue.pollBatch().ids()).containsExactly("polled");
+    assertThat(tasks.seen).isEmpty();
   }
 
   @Test

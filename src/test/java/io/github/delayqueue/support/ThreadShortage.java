@@ -33,7 +33,7 @@ public final class ThreadShortage implements AutoCloseable {
 
   /** From now on, no thread starts whose role matches this regular expression. */
   public void begin(String roles) {
-    System.setProperty(PROPERTY, "delay-queue-(" + roles + ")-\\d+");
+    System.setProperty(PROPERTY, "delay-queue-(" + roles + ")(-\\d+)?");
   }
 
   public void end() {

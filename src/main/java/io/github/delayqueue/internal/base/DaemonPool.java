@@ -10,6 +10,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ public final class DaemonPool {
     return new DaemonPool(role, depth, maxThreads, maxThreads, new LinkedBlockingQueue<>());
   }
 
-  private DaemonPool(String role, int depth, int core, int max, BlockingQueue<Runnable> queue) {
+  DaemonPool(String role, int depth, int core, int max, BlockingQueue<Runnable> queue) {
     executor =
         new ThreadPoolExecutor(
             core,
@@ -55,15 +56,24 @@ public final class DaemonPool {
     executor.allowCoreThreadTimeOut(true);
   }
 
-  /** Returns false if the task is refused, or no thread can be started for it. */
+  /**
+   * Returns false, and never runs the task, if it is refused or no thread can be started for it.
+   */
   public boolean execute(Runnable task) {
-    Runnable tidy = () -> runAndTidyUp(task);
+    // The executor may queue the task before it fails, and another thread may take it from there.
+    AtomicBoolean isTaken = new AtomicBoolean();
+    Runnable tidy =
+        () -> {
+          if (!isTaken.getAndSet(true)) {
+            runAndTidyUp(task);
+          }
+        };
     try {
       executor.execute(tidy);
       return true;
     } catch (OutOfMemoryError | RejectedExecutionException noThread) {
       executor.remove(tidy);
-      return false;
+      return isTaken.getAndSet(true);
     }
   }
 

@@ -80,8 +80,11 @@ public final class ThreadPools {
         (freeForFanOut.getAndDecrement() > 0 || mayWait)
             && fanOut.execute(
                 () -> {
-                  task.run();
-                  freeForFanOut.incrementAndGet();
+                  try {
+                    task.run();
+                  } finally {
+                    freeForFanOut.incrementAndGet();
+                  }
                 });
     freeForFanOut.addAndGet(isTaken ? 0 : 1);
     return isTaken;

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.jedis;
 
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Log;
+import io.github.delayqueue.internal.base.LoopFailures;
 import io.github.delayqueue.internal.base.Threads;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,6 +47,7 @@ final class HintListener {
   private volatile @Nullable Server<?> trusted;
 
   private boolean refusalLogged;
+  private final LoopFailures failures = new LoopFailures("The listener for wake-up hints");
 
   private HintListener(Client client) {
     this.client = client;
@@ -119,6 +121,8 @@ final class HintListener {
         // An interrupt ends one subscription; whether another follows is for the subscribers to
         // say.
         Log.LOGGER.debug("The listener for wake-up hints was interrupted");
+      } catch (RuntimeException | Error e) {
+        failures.survive(e);
       }
     }
   }

@@ -3,6 +3,7 @@ package io.github.delayqueue.internal.produce;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
+import io.github.delayqueue.internal.base.LoopFailures;
 import io.github.delayqueue.internal.base.ThreadPools;
 import io.github.delayqueue.internal.store.Addition;
 import io.github.delayqueue.internal.store.IdKey;
@@ -47,6 +48,7 @@ final class MergeWindow {
   private final Map<IdKey, MergedAdd> waiting = new LinkedHashMap<>();
   private long waitingBytes;
   private boolean timerIsRunning;
+  private final LoopFailures timerFailures = new LoopFailures("The timer of a merge window");
 
   MergeWindow(
       GroupCommit commit,
@@ -151,17 +153,29 @@ final class MergeWindow {
     commit.addReport(merged.addition(), merged.first);
   }
 
+  /**
+   * Only an empty window ends the timer, since nothing else would send what waits. It runs no
+   * callback meanwhile, because a callback may wait for a report.
+   */
   private void sendOnTime() {
-    try {
-      GroupCommit.Accepted stepBefore = commit.accepted();
-      while (sendNextStep()) {
-        threads.runUnserved();
-        GroupCommit.Accepted step = commit.accepted();
-        boolean unused = stepBefore.await(Deadline.NONE);
-        stepBefore = step;
+    while (true) {
+      try {
+        sendUntilEmpty();
+        return;
+      } catch (InterruptedException e) {
+        // A close interrupts the timer, and has emptied the window by then.
+      } catch (RuntimeException | Error e) {
+        timerFailures.survive(e);
       }
-    } catch (InterruptedException closed) {
-      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void sendUntilEmpty() throws InterruptedException {
+    GroupCommit.Accepted stepBefore = commit.accepted();
+    while (sendNextStep()) {
+      GroupCommit.Accepted step = commit.accepted();
+      boolean unused = stepBefore.await(Deadline.NONE);
+      stepBefore = step;
     }
   }
 

@@ -7,6 +7,7 @@ import io.github.delayqueue.internal.base.DaemonPool;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
+import io.github.delayqueue.internal.base.LoopFailures;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Threads;
 import io.github.delayqueue.internal.base.Uninterruptibly;
@@ -51,6 +52,7 @@ final class LeaseKeeper {
   private final Set<Object> running = ConcurrentHashMap.newKeySet();
 
   private volatile boolean isWatching;
+  private final LoopFailures failures = new LoopFailures("The thread that renews leases");
   private final Lifetime wanted = new Lifetime("the keeper");
 
   /** {@code replaceThread} tries to start a thread in place of a stuck handler's. */
@@ -121,15 +123,23 @@ final class LeaseKeeper {
 
   private void watch() {
     do {
-      for (Deadline idle = Deadline.afterMillis(IDLE_MILLIS);
-          !inHand.isEmpty() || !(idle.passed() || wanted.isClosed()); ) {
-        if (!inHand.isEmpty()) {
-          idle = Deadline.afterMillis(IDLE_MILLIS);
-          checkCallsInHand();
-        }
-        sleep();
+      try {
+        watchUntilIdle();
+      } catch (RuntimeException | Error e) {
+        failures.survive(e);
       }
     } while (goesOnWatching());
+  }
+
+  private void watchUntilIdle() {
+    Deadline idle = Deadline.afterMillis(IDLE_MILLIS);
+    while (!inHand.isEmpty() || !(idle.passed() || wanted.isClosed())) {
+      if (!inHand.isEmpty()) {
+        idle = Deadline.afterMillis(IDLE_MILLIS);
+        checkCallsInHand();
+      }
+      sleep();
+    }
   }
 
   private synchronized boolean goesOnWatching() {

@@ -10,6 +10,7 @@ import io.github.delayqueue.support.ClusterCase;
 import io.github.delayqueue.support.FaultProxy;
 import io.github.delayqueue.support.RedisCluster;
 import io.github.delayqueue.support.RedisProcess;
+import io.github.delayqueue.support.ThreadShortage;
 import java.util.Set;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -72,5 +73,31 @@ class ClusterEmptyPoolTest extends ClusterCase {
         .hasSize(2)
         .noneMatch(answer -> answer.startsWith("no "));
     assertThat(queue.contains("order-1")).isFalse();
+  }
+
+  @Test
+  void withoutAThreadForTheRetriesOfJedisAnAddIsSentAgainAllTheSame() {
+    DelayQueue queue = open(on(redis, 1));
+    queue.add("loads the script", HOUR);
+    closing(new ThreadShortage()).begin("cluster-retry");
+
+    proxy.holdNextRequests(1);
+
+    assertThat(queue.add("a")).isTrue();
+  }
+
+  @Test
+  void retriesThatGotNoThreadLeaveRoomForLaterOnes() {
+    ThreadShortage shortage = closing(new ThreadShortage());
+    JedisException noThread = new JedisException("no thread");
+
+    shortage.begin("cluster-retry");
+    for (int i = 0; i < 300; i++) {
+      assertThatThrownBy(() -> ClusterRetryThread.run(() -> redis.exists(name), noThread))
+          .isSameAs(noThread);
+    }
+    shortage.end();
+
+    assertThat(ClusterRetryThread.run(() -> redis.exists(name), noThread)).isFalse();
   }
 }

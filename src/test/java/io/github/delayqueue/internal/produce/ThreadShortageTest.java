@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -62,6 +63,36 @@ class ThreadShortageTest extends OwnServerCase {
             .toList();
     assertThat(adds).allMatch(CompletableFuture::join);
     assertThat(queue.size()).isEqualTo(400);
+  }
+
+  @Test
+  void aCallbackWithoutAThreadMayWaitForAReport() throws Exception {
+    DelayQueue queue = open(realTime().mergeWindow(SECOND));
+    CompletableFuture<Boolean> second =
+        queue
+            .addAsync(item("a", "x"))
+            .exceptionally(failure -> queue.addAsync(item("b", "x")).join());
+
+    shortage.begin(".*");
+
+    assertNoThread(catchThrowable(() -> second.get(20, TimeUnit.SECONDS)).getCause());
+  }
+
+  @Test
+  void theTimerOfAMergeWindowOutlastsAnInterrupt() throws Exception {
+    DelayQueue queue = open(realTime().mergeWindow(SECOND));
+    CompletableFuture<Boolean> report = queue.addAsync(item("a", "x"));
+
+    eventually()
+        .until(
+            () -> {
+              libraryThreads().stream()
+                  .filter(thread -> isBlockedIn(thread, MergeWindow.class))
+                  .forEach(Thread::interrupt);
+              return report.isDone();
+            });
+
+    assertThat(report.get()).isTrue();
   }
 
   @Test
