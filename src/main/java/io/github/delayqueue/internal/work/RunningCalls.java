@@ -36,9 +36,29 @@ public final class RunningCalls {
       byId = byShard.get(lease.claim.shard());
     }
 
-    /** Stops the calls that still run for its ids, and takes their place. */
+    /**
+     * Stops the earlier calls that still run for its ids, and takes their place. If a later claim
+     * has one of the ids, this thread has stalled, and its own lease is the one that is over.
+     */
     void begin() {
-      stop(entries, id -> byId.put(id, this));
+      stop(entries, lease.claim, this::takePlace);
+    }
+
+    /** Returns the call that had the place. */
+    private @Nullable Call takePlace(IdKey id) {
+      while (true) {
+        Call other = byId.putIfAbsent(id, this);
+        if (other != null && !other.isBefore(lease.claim)) {
+          lease.lose();
+          return other;
+        } else if (other == null || byId.replace(id, other, this)) {
+          return other;
+        }
+      }
+    }
+
+    private boolean isBefore(Claim claim) {
+      return lease.claim.token() < claim.token();
     }
 
     /** Comes before the ids are settled, after which they may be claimed again at once. */
@@ -58,16 +78,17 @@ public final class RunningCalls {
   public void stopEarlier(Claim claim) {
     Map<IdKey, Call> byId = byShard.get(claim.shard());
     if (!byId.isEmpty()) {
-      stop(claim.batch(), byId::get);
+      stop(claim.batch(), claim, byId::get);
     }
   }
 
   /** The {@link LeaseKeeper} interrupts a handler whose lease is lost. */
-  private static void stop(List<Entry> entries, Function<IdKey, @Nullable Call> earlierCall) {
+  private static void stop(
+      List<Entry> entries, Claim claim, Function<IdKey, @Nullable Call> otherCall) {
     List<Call> earlier = new ArrayList<>();
     for (Entry entry : entries) {
-      Call call = earlierCall.apply(new IdKey(entry.rawId()));
-      if (call != null) {
+      Call call = otherCall.apply(new IdKey(entry.rawId()));
+      if (call != null && call.isBefore(claim)) {
         call.lease.lose();
         earlier.add(call);
       }
