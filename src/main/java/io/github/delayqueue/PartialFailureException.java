@@ -31,7 +31,8 @@ public final class PartialFailureException extends RuntimeException {
    * Fails each id for its own reason.
    *
    * @param failures the error of each id, which is stored if the id becomes a dead letter. An error
-   *     may be a {@link RetryAfterException} or a {@link PermanentFailureException}
+   *     may be a {@link SnoozeException}, a {@link RetryAfterException} or a {@link
+   *     PermanentFailureException}
    */
   public PartialFailureException(Map<String, ? extends Throwable> failures) {
     super(

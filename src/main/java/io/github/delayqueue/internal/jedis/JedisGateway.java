@@ -160,7 +160,10 @@ public final class JedisGateway implements RedisGateway {
     HintListener.dropUnwanted(client, deadline);
   }
 
-  /** {@code onLink} does the work of {@code firstTry} on a connection that the recovery chooses. */
+  /**
+   * {@code onConnection} does the work of {@code firstTry} on a connection that the recovery
+   * chooses.
+   */
   private byte[] send(
       ScriptCall call,
       Supplier<Object> firstTry,

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Keeps several writes of one shard on the wire, and has them apply and end in order.
  *
  * <p>Each write has a thread and a connection of its own, so one can overtake another. Redis then
- * turns it away (see {@openWrite Turn}), and it is sent again when the write before it has ended.
- * That alone keeps the order. To make it rare, writes leave a gap between them, which widens
- * whenever one comes early and slowly narrows again.
+ * turns it away (see {@link Turn}), and it is sent again when the write before it has ended. That
+ * alone keeps the order. To make it rare, writes leave a gap between them, which widens whenever
+ * one comes early and slowly narrows again.
  */
 final class WriteChain {
   /** The most writes that a user of the chain should have open. */
