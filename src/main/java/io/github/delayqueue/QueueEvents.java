@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
@@ -34,6 +35,10 @@ final class QueueEvents implements Events {
   private final ThrottledWarning lostLeases = new ThrottledWarning();
   private final ThrottledWarning reclaims = new ThrottledWarning();
   private final ThrottledWarning deaths = new ThrottledWarning();
+  private final ThrottledWarning openings = new ThrottledWarning();
+
+  /** Beside a dead endpoint a breaker closes many times a second. The log pairs its lines. */
+  private final AtomicBoolean logShowsOpenBreaker = new AtomicBoolean();
 
   QueueEvents(String subject, Executor callbacks) {
     this.callbacks = callbacks;
@@ -125,15 +130,19 @@ final class QueueEvents implements Events {
 
   @Override
   public void breakerOpened() {
-    Log.LOGGER.warn(
-        "{}: every call of the handler fails, so its worker has opened its circuit breaker",
-        subject);
+    if (openings.warn(
+        subject
+            + ": several calls in a row have failed, so a worker has opened its circuit breaker")) {
+      logShowsOpenBreaker.set(true);
+    }
     tell(QueueListener::circuitOpened);
   }
 
   @Override
   public void breakerClosed() {
-    Log.LOGGER.info("{}: the handler works again, and its circuit breaker is closed", subject);
+    if (logShowsOpenBreaker.getAndSet(false)) {
+      Log.LOGGER.info("{}: a call has succeeded, so the circuit breaker is closed", subject);
+    }
     tell(QueueListener::circuitClosed);
   }
 

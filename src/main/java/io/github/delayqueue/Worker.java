@@ -133,9 +133,9 @@ public final class Worker implements AutoCloseable {
      * its next run. Removing the id ends its series of runs.
      *
      * <p>The function is called after the handler. On an id's last attempt, it is also called
-     * before the handler. If the function throws, the attempt fails. If that makes the id a dead
-     * letter before the function has given a result, the series stops until that letter is
-     * redriven.
+     * before the handler. If the function throws, the attempt fails, and the circuit breaker counts
+     * that like a failure of the handler. If that makes the id a dead letter before the function
+     * has given a result, the series stops until that letter is redriven.
      *
      * <p>The redrive of any other run's letter is an extra run, and so is {@link
      * DelayQueue#runNow}. The function is not called for an extra run, which neither schedules nor

@@ -11,17 +11,18 @@ public final class ThrottledWarning {
   private long lastWritten = System.nanoTime() - QUIET_NANOS;
   private long heldBack;
 
-  public void warn(String message) {
-    warn(message, null);
+  /** Returns whether the line was written. */
+  public boolean warn(String message) {
+    return warn(message, null);
   }
 
   /** Logs where the user's code failed, but not its message, which may quote a payload. */
-  public void warn(String message, @Nullable Throwable userFailure) {
+  public boolean warn(String message, @Nullable Throwable userFailure) {
     long skipped;
     synchronized (this) {
       if (System.nanoTime() - lastWritten < QUIET_NANOS) {
         heldBack++;
-        return;
+        return false;
       }
       lastWritten = System.nanoTime();
       skipped = heldBack;
@@ -30,6 +31,7 @@ public final class ThrottledWarning {
     Log.LOGGER.warn(
         skipped == 0 ? message : message + " (and " + skipped + " more since the last such line)",
         withoutMessages(userFailure));
+    return true;
   }
 
   private static @Nullable Throwable withoutMessages(@Nullable Throwable failure) {

@@ -31,6 +31,7 @@ final class Dispatcher implements SupervisedCall.Observer {
   private final DequeueRequest request;
   private final Lifetime claiming = new Lifetime("the worker");
   private final WaitingWorker waiting;
+  private final BreakerNews breakerNews;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition followers = lock.newCondition();
   private final Condition gateChanged = lock.newCondition();
@@ -52,6 +53,7 @@ final class Dispatcher implements SupervisedCall.Observer {
     this.keeper = keeper;
     work = options.work();
     request = context.claims().request(options.offsetMillis());
+    breakerNews = new BreakerNews(context.events());
     gate = new ClaimGate(work, context.settings().retry);
     waiting = context.claims().waitingWorker(options.offsetMillis(), claiming);
   }
@@ -217,7 +219,8 @@ final class Dispatcher implements SupervisedCall.Observer {
       boolean wasOpen = gate.isBreakerOpen();
       Ending judged = gate.judge(call, ending);
       if (wasOpen != gate.isBreakerOpen()) {
-        news.add(wasOpen ? context.events()::breakerClosed : context.events()::breakerOpened);
+        breakerNews.changed();
+        news.add(breakerNews::tell);
         gateChanged.signal();
       }
       return judged;

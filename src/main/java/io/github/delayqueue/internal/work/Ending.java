@@ -19,7 +19,7 @@ record Ending(Map<Entry, Outcome> outcomes, @Nullable Throwable failure, Kind ki
   enum Kind {
     /** The handler returned, or named the ids that failed or their cure. */
     SUCCESS,
-    /** It failed and named neither, as when a database is down. */
+    /** It or the function of a series failed and named neither, as when a database is down. */
     WHOLE_FAILURE,
     /** It did not run, or put all of its ids off. */
     NOTHING

@@ -52,7 +52,9 @@ final class HandlerCall {
         return Ending.untried(entries);
       }
     } catch (Throwable nextFailed) {
-      return failEach(nextFailed, Ending.Kind.NOTHING, backoffFor(thread));
+      Ending.Kind kind =
+          Backoff.namesItsCure(nextFailed) ? Ending.Kind.NOTHING : Ending.Kind.WHOLE_FAILURE;
+      return failEach(nextFailed, kind, backoffFor(thread));
     }
     try {
       work.handler().handle(entries);
@@ -122,6 +124,7 @@ final class HandlerCall {
     Map<Entry, Outcome> outcomes = new HashMap<>();
     Throwable failure = null;
     boolean allAreSnoozed = true;
+    int withoutNext = 0;
     for (Entry entry : entries) {
       Throwable error = errorOf.apply(entry);
       Outcome outcome = error == null ? Outcome.ACK : backoff.failed(entry, error);
@@ -136,8 +139,13 @@ final class HandlerCall {
       } catch (Throwable nextFailed) {
         outcome = backoff.failed(entry, nextFailed);
         failure = failure == null ? nextFailed : failure;
+        withoutNext += Backoff.namesItsCure(nextFailed) ? 0 : 1;
       }
       outcomes.put(entry, outcome.withNext(next));
+    }
+    if (withoutNext == entries.size()) {
+      // The function may read a database too, whose outage must not stop the series.
+      return new Ending(outcomes, failure, Ending.Kind.WHOLE_FAILURE);
     }
     return new Ending(outcomes, failure, allAreSnoozed ? Ending.Kind.NOTHING : Ending.Kind.SUCCESS);
   }

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
 import io.github.delayqueue.Batch;
 import io.github.delayqueue.DeadLetter;
 import io.github.delayqueue.DelayQueue;
@@ -12,11 +13,13 @@ import io.github.delayqueue.RetryAfterException;
 import io.github.delayqueue.RetryPolicy;
 import io.github.delayqueue.TaskHandler;
 import io.github.delayqueue.Worker;
+import io.github.delayqueue.support.CapturedLog;
 import io.github.delayqueue.support.QueueCase;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -319,6 +322,76 @@ class BreakerTest extends QueueCase {
         .start();
     long good = anyIds(200).stream().filter(id -> id.hashCode() % 3 != 0).count();
     eventually().until(() -> writes.stream().mapToInt(size -> size).sum() == good);
+  }
+
+  @Test
+  void aBreakerThatOpensAgainAndAgainIsLoggedOnce() {
+    CapturedLog log = closing(new CapturedLog());
+    DelayQueue queue = watched(stepped().retry(RetryPolicy.fixed(HOUR).withCircuitBreaker()));
+    queue.addBatch(anyIds(1200));
+    AtomicInteger calls = new AtomicInteger();
+    queue.taskWorker(task -> failIf(calls.incrementAndGet() % 6 != 0)).start();
+
+    eventually().until(() -> changes.size() == 400);
+
+    assertThat(log.linesAt(Level.WARN)).filteredOn(line -> line.contains("breaker")).hasSize(1);
+    assertThat(log.linesAt(Level.INFO)).filteredOn(line -> line.contains("breaker")).hasSize(1);
+  }
+
+  @Test
+  void listenersHearOfTheOpeningFirstIfTheThreadThatClosesItIsFaster() {
+    DelayQueue queue = watched(stepped().retry(RetryPolicy.fixed(HOUR).withCircuitBreaker()));
+    AtomicInteger errors = new AtomicInteger();
+    queue.addListener(
+        new QueueListener() {
+          @Override
+          public void error(Throwable error) {
+            if (errors.incrementAndGet() == 5) {
+              queue.add("good");
+              eventually().until(() -> !changes.isEmpty());
+            }
+          }
+        });
+    queue.taskWorker(task -> failIf(!task.id().equals("good"))).threads(2).start();
+
+    for (String id : anyIds(5)) {
+      int before = errors.get();
+      queue.add(id);
+      eventually().until(() -> errors.get() > before);
+    }
+
+    eventually().until(() -> changes.size() == 2);
+    assertThat(changes).containsExactly("opened", "closed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 4", "3, 0"})
+  void anOutageOfTheFunctionOfASeriesKillsNoMoreThanOneOfTheHandler(int attempts, int deaths) {
+    RetryPolicy policy = RetryPolicy.fixed(MINUTE).withMaxAttempts(attempts).withCircuitBreaker();
+    DelayQueue queue = watched(stepped().maxPollInterval(MS).leaseTime(HOUR).retry(policy));
+    queue.addBatch(anyIds(20));
+    Instant next = START.plus(Duration.ofDays(1));
+    queue
+        .taskWorker(task -> {})
+        .recur(
+            task -> {
+              if (down) {
+                throw new IllegalStateException("down");
+              }
+              return Optional.of(next);
+            })
+        .start();
+
+    for (int minute = 0; minute < 8; minute++) {
+      down = minute < 7;
+      advance(MINUTE);
+      eventually().until(queue::stats, stats -> stats.due() + stats.inFlight() == 0);
+    }
+
+    assertThat(queue.deadLetters().count()).isEqualTo(deaths);
+    assertThat(queue.list(100).messages())
+        .hasSize(20 - deaths)
+        .allMatch(run -> run.dueAt().equals(next));
   }
 
   private static void failIf(boolean fails) throws IOException {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The default policy through outages of hours, on a clock that is stepped or scaled. */
@@ -71,18 +72,19 @@ class LongOutageTest extends QueueCase {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
+  @CsvSource({"30, false", "30, true", "10000, false", "10000, true"})
   @Tag("slow")
   @Timeout(200)
-  void aScaledDayOfOutageKillsNoIdOfABatchWorker(boolean ofManyIds) throws Exception {
+  void aScaledDayOfOutageKillsNoIdOfABatchWorker(int ids, boolean oneSucceedsEveryTwoHours)
+      throws Exception {
     // The default policy 4,000 times as fast, but for the shortest backoff, which is 1 ms.
     RetryPolicy policy = RetryPolicy.exponential(MS, Duration.ofMillis(75)).withCircuitBreaker();
     DelayQueue queue = open(realTime().retry(policy));
-    queue.addBatch(anyIds(ofManyIds ? 10_000 : 30));
+    queue.addBatch(anyIds(ids));
     queue.worker(batch -> handle(batch.messages().get(0))).threads(2).start();
     for (int hours = 0; hours < 24; hours += 2) {
       Thread.sleep(HOUR.multipliedBy(2).dividedBy(4000).toMillis());
-      succeedsOnce.set(true);
+      succeedsOnce.set(oneSucceedsEveryTwoHours);
       eventually().until(() -> !succeedsOnce.get());
     }
     assertThat(failures).hasValueGreaterThan(200);
