@@ -1,14 +1,15 @@
 package io.github.delayqueue.cli;
 
-import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
-import io.github.delayqueue.QueueListener;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Tally;
+import io.github.delayqueue.admin.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -45,37 +46,22 @@ final class AddCommand extends QueueCommand {
     if (after != null && at != null) {
       throw Failure.badInput("Give only one of --after and --at.");
     }
-    List<Item> items = ids.stream().distinct().map(this::itemOf).toList();
-    if (new Overview(queue).rememberedVersions() > 0) {
-      // The length does not matter, since the tool acks nothing. It turns the check on.
-      queue.builder.rememberVersions(Duration.ofDays(1));
-    }
-    LongAdder stale = new LongAdder();
-    int added;
-    try (DelayQueue producer = queue.builder.build()) {
-      producer.addListener(
-          new QueueListener() {
-            @Override
-            public void stale(int count) {
-              stale.add(count);
-            }
-          });
-      added = producer.addAll(items);
-    }
-    long merged = items.size() - added - stale.sum();
-    List<String> sentences = new ArrayList<>(List.of("Added " + Words.count(added, "id") + "."));
-    if (merged > 0) {
+    Tally tally = queue.add(ids.stream().distinct().map(this::itemOf).toList());
+    List<String> sentences = new ArrayList<>();
+    sentences.add("Added " + Words.count(tally.added(), "id") + ".");
+    if (tally.merged() > 0) {
       sentences.add(
-          "Kept the due time of " + Words.count(merged, "id") + " that the queue already had.");
+          "Kept the due time of "
+              + Words.count(tally.merged(), "id")
+              + " that the queue already had.");
     }
-    if (stale.sum() > 0) {
+    if (tally.stale() > 0) {
       sentences.add(
           "Ignored "
-              + Words.count(stale.sum(), "id")
+              + Words.count(tally.stale(), "id")
               + ", because the queue knows that version or a newer one.");
     }
-    context.result(
-        json().with("added", added).with("merged", merged).with("stale", stale.sum()), sentences);
+    context.result(json().withTally(tally), sentences);
   }
 
   private Item itemOf(String id) {

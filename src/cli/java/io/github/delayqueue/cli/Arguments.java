@@ -1,5 +1,6 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Failure;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -74,6 +75,6 @@ final class Arguments {
     }
     return Stream.of(args).anyMatch(tool.getSubcommands()::containsKey)
         ? "There are too many arguments."
-        : "The command " + Words.quote(first) + " is unknown.";
+        : "The command " + Parsing.quote(first) + " is unknown.";
   }
 }

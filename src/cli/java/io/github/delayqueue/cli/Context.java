@@ -1,11 +1,18 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.AppSettings;
+import io.github.delayqueue.admin.Catalog;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.Monitor;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.internal.base.Checks;
+import io.github.delayqueue.internal.base.Log;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a running command has. It connects when the command first needs the server. */
-final class Context implements AutoCloseable {
+final class Context implements Monitor, AutoCloseable {
   final Options options;
   final Terminal terminal;
   private final Map<String, String> environment;
@@ -21,7 +28,24 @@ final class Context implements AutoCloseable {
     if (server == null) {
       server = Server.connect(options, environment);
     }
-    return new Catalog(server, options, terminal);
+    AppSettings app = new AppSettings(options.keyPrefix, options.lockKey, options.offset);
+    return new Catalog(server.redis, server.provider, app, this);
+  }
+
+  StoredQueue open(String name) {
+    return catalog()
+        .open(name)
+        .orElseThrow(
+            () ->
+                Failure.notFound(
+                    "There is no queue "
+                        + Log.quote(name)
+                        + ". The command \"queues\" lists them."));
+  }
+
+  StoredQueue openForWriting(String name, @Nullable Integer shards) {
+    return catalog()
+        .openForWriting(name, shards == null ? null : Checks.range(shards, 1, 256, "--shards"));
   }
 
   /** Says what the command will do, and returns only if the operator agrees. */
@@ -38,8 +62,14 @@ final class Context implements AutoCloseable {
     (options.json ? List.of(json.toString()) : sentences).forEach(terminal::print);
   }
 
-  Progress progress(String what, long total) {
-    return new Progress(terminal, what, total);
+  @Override
+  public Progress begin(String step, long total) {
+    return new ProgressLines(terminal, step, total);
+  }
+
+  @Override
+  public void warn(String sentence) {
+    terminal.tell(sentence);
   }
 
   @Override

@@ -1,6 +1,9 @@
 package io.github.delayqueue.cli;
 
 import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Log;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +21,7 @@ final class ControlCommands {
   static final class Pause extends QueueCommand {
     @Override
     void run(StoredQueue queue, Context context) {
-      queue.api.pause();
+      queue.api().pause();
       context.result(json().with("paused", true), List.of("Paused " + queue + "."));
     }
   }
@@ -27,7 +30,7 @@ final class ControlCommands {
   static final class Resume extends QueueCommand {
     @Override
     void run(StoredQueue queue, Context context) {
-      queue.api.resume();
+      queue.api().resume();
       context.result(json().with("paused", false), List.of("Resumed " + queue + "."));
     }
   }
@@ -42,9 +45,9 @@ final class ControlCommands {
     @Override
     void run(StoredQueue queue, Context context) {
       String subject = "The id " + Log.quote(id);
-      if (queue.api.runNow(id)) {
+      if (queue.api().runNow(id)) {
         context.result(json().with("id", id).with("due", true), List.of(subject + " is due now."));
-      } else if (queue.api.latest(id).isPresent()) {
+      } else if (queue.api().latest(id).isPresent()) {
         throw new Failure(
             Failure.Kind.TRY_AGAIN, subject + " is running already. Nothing was changed.");
       } else {
@@ -62,7 +65,7 @@ final class ControlCommands {
 
     @Override
     void run(StoredQueue queue, Context context) {
-      Set<String> found = queue.api.latest(ids).keySet();
+      Set<String> found = queue.api().latest(ids).keySet();
       if (found.isEmpty()) {
         throw Failure.notFound("None of these ids is pending or in flight in " + queue + ".");
       }
@@ -79,7 +82,7 @@ final class ControlCommands {
               + " from "
               + queue
               + ". This cannot be undone.");
-      int removed = queue.api.remove(found);
+      int removed = queue.api().remove(found);
       context.result(
           json().with("removed", removed), List.of("Removed " + Words.count(removed, "id") + "."));
     }
@@ -91,7 +94,7 @@ final class ControlCommands {
   static final class Delete extends QueueCommand {
     @Override
     void run(StoredQueue queue, Context context) {
-      QueueStats stats = queue.api.stats();
+      QueueStats stats = queue.api().stats();
       context.confirm(
           "This will delete "
               + queue
@@ -102,7 +105,7 @@ final class ControlCommands {
               + " in flight and "
               + Words.count(stats.dead(), "dead letter")
               + ". This cannot be undone.");
-      queue.api.delete();
+      queue.api().delete();
       context.result(json().with("deleted", true), List.of("Deleted " + queue + "."));
     }
   }

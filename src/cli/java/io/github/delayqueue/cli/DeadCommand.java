@@ -2,37 +2,24 @@ package io.github.delayqueue.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.delayqueue.admin.LetterSelection;
+import io.github.delayqueue.admin.LetterSelection.ErrorCount;
+import io.github.delayqueue.admin.LetterSelection.Top;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
+import io.github.delayqueue.internal.store.Letter;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** It reads every letter, because version 0.1.0 does not list its letters by time. */
 @Command(
     name = "dead",
     description = "List a queue's dead letters, newest first, or count them by error.")
 final class DeadCommand extends QueueCommand {
-  /** The most letters or errors to keep in memory. */
-  private static final int MAX_ROWS = 10_000;
-
   private static final int ERROR_WIDTH = 160;
-  private static final Comparator<StoredLetter> OLDEST_FIRST =
-      Comparator.comparing(StoredLetter::diedAt).thenComparingLong(StoredLetter::token);
-
-  /** The letters that have one error. */
-  private record Group(long count, StoredLetter newest) {
-    Group plus(Group other) {
-      return new Group(
-          count + other.count, Collections.max(List.of(newest, other.newest), OLDEST_FIRST));
-    }
-  }
 
   @Option(
       names = "--by-error",
@@ -53,44 +40,35 @@ final class DeadCommand extends QueueCommand {
 
   @Override
   void run(StoredQueue queue, Context context) {
-    Checks.range(limit, 1, MAX_ROWS, "--limit");
+    Checks.range(limit, 1, LetterSelection.MAX_ROWS, "--limit");
     LetterSelection letters = new LetterSelection(queue, List.of(), error);
-    Progress progress = context.progress("Reading dead letters", queue.api.stats().dead());
     if (byError) {
-      printGroups(letters, progress, context);
+      printErrors(letters.commonestErrors(limit), context);
     } else {
-      printNewest(letters, progress, new Overview(queue).now, context);
+      printNewest(letters.newest(limit), queue.overview().now(), context);
     }
   }
 
-  static Json jsonOf(StoredLetter letter) {
+  static Json jsonOf(Letter letter) {
     return ExportFormat.withLetter(new Json().withBytes("id", letter.id()), letter);
   }
 
-  private void printNewest(
-      LetterSelection letters, Progress progress, Instant now, Context context) {
-    PriorityQueue<StoredLetter> kept = new PriorityQueue<>(OLDEST_FIRST);
-    long total =
-        letters.forEachPage(
-            progress,
-            (shard, page) -> {
-              kept.addAll(page);
-              while (kept.size() > limit) {
-                kept.remove();
-              }
-            });
-    List<StoredLetter> newest = kept.stream().sorted(OLDEST_FIRST.reversed()).toList();
-    if (context.options.json || total == 0) {
-      context.result(
-          json()
-              .with("total", total)
-              .with("letters", newest.stream().map(DeadCommand::jsonOf).toList()),
-          List.of(none()));
+  private static Json jsonOf(ErrorCount row) {
+    return new Json()
+        .with("error", row.newest().error())
+        .with("count", row.count())
+        .with("lastDiedAt", row.newest().diedAt());
+  }
+
+  private void printNewest(Top<Letter> top, Instant now, Context context) {
+    if (context.options.json || top.total() == 0) {
+      List<Json> letters = top.rows().stream().map(DeadCommand::jsonOf).toList();
+      context.result(json().with("total", top.total()).with("letters", letters), List.of(none()));
       return;
     }
     try (TextTable table =
         TextTable.withHeader(context.terminal, "DIED", "", "ID", "ATTEMPTS", "ERROR")) {
-      for (StoredLetter letter : newest) {
+      for (Letter letter : top.rows()) {
         table.row(
             letter.diedAt(),
             Words.relative(letter.diedAt(), now),
@@ -99,47 +77,22 @@ final class DeadCommand extends QueueCommand {
             Words.shorten(letter.error(), ERROR_WIDTH));
       }
     }
-    tellRest(total - newest.size(), context.terminal);
+    tellRest(top.total() - top.rows().size(), context.terminal);
   }
 
-  private void printGroups(LetterSelection letters, Progress progress, Context context) {
-    Map<String, Group> groups = new HashMap<>();
-    long total =
-        letters.forEachPage(
-            progress,
-            (shard, page) ->
-                page.stream()
-                    .filter(
-                        letter -> groups.size() < MAX_ROWS || groups.containsKey(letter.error()))
-                    .forEach(
-                        letter -> groups.merge(letter.error(), new Group(1, letter), Group::plus)));
-    List<Group> commonest =
-        groups.values().stream()
-            .sorted(
-                Comparator.comparingLong(Group::count)
-                    .thenComparing(Group::newest, OLDEST_FIRST)
-                    .reversed())
-            .limit(limit)
-            .toList();
-    if (context.options.json || total == 0) {
-      List<Json> errors =
-          commonest.stream()
-              .map(
-                  group ->
-                      new Json()
-                          .with("error", group.newest().error())
-                          .with("count", group.count())
-                          .with("lastDiedAt", group.newest().diedAt()))
-              .toList();
-      context.result(json().with("total", total).with("errors", errors), List.of(none()));
+  private void printErrors(Top<ErrorCount> top, Context context) {
+    if (context.options.json || top.total() == 0) {
+      List<Json> errors = top.rows().stream().map(DeadCommand::jsonOf).toList();
+      context.result(json().with("total", top.total()).with("errors", errors), List.of(none()));
       return;
     }
     try (TextTable table =
         TextTable.withHeader(context.terminal, "LETTERS", "LAST DIED", "ERROR")) {
-      commonest.forEach(
-          group -> table.row(group.count(), group.newest().diedAt(), group.newest().error()));
+      top.rows()
+          .forEach(row -> table.row(row.count(), row.newest().diedAt(), row.newest().error()));
     }
-    tellRest(total - commonest.stream().mapToLong(Group::count).sum(), context.terminal);
+    tellRest(
+        top.total() - top.rows().stream().mapToLong(ErrorCount::count).sum(), context.terminal);
   }
 
   private String none() {

@@ -1,6 +1,11 @@
 package io.github.delayqueue.cli;
 
-import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.admin.Contents;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.StoredId;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
+import io.github.delayqueue.internal.store.Letter;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -12,38 +17,27 @@ final class ExportCommand extends QueueCommand {
 
   @Override
   void run(StoredQueue queue, Context context) {
+    Terminal terminal = context.terminal;
     try {
-      export(queue, context);
+      queue.export(
+          new Contents() {
+            @Override
+            public void add(StoredId id) {
+              terminal.print(ExportFormat.line(id).toString());
+              ids++;
+            }
+
+            @Override
+            public void add(Letter letter) {
+              terminal.print(ExportFormat.line(letter).toString());
+              letters++;
+            }
+          });
+      terminal.flush();
     } catch (Terminal.PipeClosed e) {
       throw new Failure(
           Failure.Kind.FAILED, "The export is not complete, because its reader closed the pipe.");
     }
-  }
-
-  private void export(StoredQueue queue, Context context) {
-    QueueStats stats = queue.api.stats();
-    Progress progress =
-        context.progress("Exporting", stats.pending() + stats.inFlight() + stats.dead());
-    Terminal terminal = context.terminal;
-    // The letters come last, so that an id which dies meanwhile is found among them.
-    for (Shard shard : queue.shards) {
-      shard.readIds(
-          page -> {
-            page.forEach(id -> terminal.print(ExportFormat.line(id).toString()));
-            ids += page.size();
-            progress.advance(page.size());
-          });
-      shard.readLetters(
-          null,
-          true,
-          page -> {
-            page.forEach(letter -> terminal.print(ExportFormat.line(letter).toString()));
-            letters += page.size();
-            progress.advance(page.size());
-            return true;
-          });
-    }
-    terminal.flush();
     terminal.tell(
         "Exported " + Words.count(ids, "id") + " and " + Words.count(letters, "dead letter") + ".");
   }

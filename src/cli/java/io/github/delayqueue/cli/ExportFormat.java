@@ -1,16 +1,20 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Contents;
+import io.github.delayqueue.admin.Run;
+import io.github.delayqueue.admin.StoredId;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.store.Addition;
+import io.github.delayqueue.internal.store.Letter;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of an export, in both directions. docs/cli.md describes their fields. */
 final class ExportFormat {
   private static final int MAX_PAYLOAD_BYTES = 64 << 20;
   private static final int MAX_ERROR_BYTES = 4096;
-  private static final int MAX_ID_BYTES = 1024;
 
   /** A token has 16 digits and is exact in Lua. */
   private static final long MAX_TOKEN = Checks.MAX_SCORE - 1;
@@ -27,11 +31,11 @@ final class ExportFormat {
         .with("earlier", earlier == null ? null : withRun(new Json(), earlier));
   }
 
-  static Json line(StoredLetter letter) {
+  static Json line(Letter letter) {
     return withLetter(start("dead", letter.id()), letter).with("token", letter.token());
   }
 
-  static Json withLetter(Json json, StoredLetter letter) {
+  static Json withLetter(Json json, Letter letter) {
     return json.with("diedAt", letter.diedAt())
         .with("attempts", letter.attempts())
         .withVersion(letter.version())
@@ -53,26 +57,35 @@ final class ExportFormat {
         .with("firstDueAt", run.isExtra() ? run.firstDueAt() : null);
   }
 
-  /** Throws an {@link IllegalArgumentException} that names what is wrong. */
-  static Stored parse(String line) {
+  /**
+   * Returns what adds the line's id or letter. Throws an {@link IllegalArgumentException} that
+   * names what is wrong.
+   */
+  static Consumer<Contents> parse(String line) {
     JsonFields fields = JsonFields.parse(line);
     String type = fields.text("type").orElse("pending");
-    Stored stored =
+    Consumer<Contents> value =
         switch (type.strip().toLowerCase(Locale.ROOT)) {
-          case "pending" -> parseId(fields);
-          case "dead" -> parseLetter(fields);
+          case "pending" -> {
+            StoredId id = parseId(fields);
+            yield into -> into.add(id);
+          }
+          case "dead" -> {
+            Letter letter = parseLetter(fields);
+            yield into -> into.add(letter);
+          }
           default ->
               throw new IllegalArgumentException(
-                  "type must be \"pending\" or \"dead\", but is " + Words.quote(type));
+                  "type must be \"pending\" or \"dead\", but is " + Parsing.quote(type));
         };
     fields.refuseOthers();
-    return stored;
+    return value;
   }
 
   /** A bare ZADD can store an id that the API would refuse. Base64 takes it past the checks. */
   private static Json start(String type, byte[] id) {
     Json json = new Json().with("type", type);
-    return id.length == 0 || id.length > MAX_ID_BYTES
+    return id.length == 0 || id.length > Checks.MAX_ID_BYTES
         ? json.withBase64("id", id)
         : json.withBytes("id", id);
   }
@@ -122,7 +135,7 @@ final class ExportFormat {
     return isRegular ? Run.Mark.REGULAR : Run.Mark.NONE;
   }
 
-  private static StoredLetter parseLetter(JsonFields fields) {
+  private static Letter parseLetter(JsonFields fields) {
     Instant diedAt = fields.required("diedAt", fields::time);
     if (diedAt.isBefore(Instant.EPOCH)) {
       throw new IllegalArgumentException("diedAt must not be before 1970, but is " + diedAt);
@@ -130,7 +143,7 @@ final class ExportFormat {
     String error = fields.text("error").orElse("");
     Checks.atMost(Checks.utf8(error, "error"), MAX_ERROR_BYTES, "error");
     Instant resumesAt = fields.time("resumesAt").orElse(null);
-    return new StoredLetter(
+    return new Letter(
         idIn(fields),
         fields
             .number("token", MAX_TOKEN)

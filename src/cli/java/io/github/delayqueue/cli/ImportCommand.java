@@ -1,7 +1,11 @@
 package io.github.delayqueue.cli;
 
 import io.github.delayqueue.DelayQueueException;
-import io.github.delayqueue.internal.base.Chunks;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.Importer;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Tally;
+import io.github.delayqueue.admin.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +19,6 @@ import picocli.CommandLine.Parameters;
     description =
         "Add the ids and dead letters of an export to a queue. It checks the whole file first.")
 final class ImportCommand implements Subcommand {
-  /** What is read before it is divided among the shards and written. */
-  private static final Chunks BUFFER = new Chunks(5000, 2 << 20);
-
   @Parameters(
       index = "0",
       paramLabel = "NAME",
@@ -36,73 +37,56 @@ final class ImportCommand implements Subcommand {
       description = "The shards of a new queue. The default is 1.")
   @Nullable Integer shards;
 
-  private final List<StoredId> unwrittenIds = new ArrayList<>();
-  private final List<StoredLetter> unwrittenLetters = new ArrayList<>();
-  private long unwrittenBytes;
-  private final Tally ids = new Tally();
-  private final Tally letters = new Tally();
-
   @Override
   public void run(Context context) throws IOException {
-    try (StoredQueue queue = context.catalog().openForWriting(name, shards);
+    try (StoredQueue queue = context.openForWriting(name, shards);
         ImportFile file = ImportFile.open(fileName, context.terminal.in)) {
-      Progress checked = context.progress("Checking lines", 0);
-      file.check(() -> checked.advance(1));
-      Progress progress = context.progress("Importing", checked.done());
+      long values = file.check(context.begin("Checking lines", 0));
+      Importer.Result result;
       try {
-        queue.shards.forEach(Shard::create);
-        file.forEach(
-            stored -> {
-              add(stored, queue);
-              progress.advance(1);
-            });
-        write(queue);
+        Importer importer = new Importer(queue);
+        file.readInto(importer, context.begin("Importing", values));
+        result = importer.flush();
       } catch (DelayQueueException | IllegalArgumentException e) {
-        Failure failure = Failure.of(e);
+        Failure failure = Errors.explain(e);
         throw new Failure(
                 failure.kind == Failure.Kind.TRY_AGAIN ? failure.kind : Failure.Kind.FAILED,
                 String.valueOf(failure.getMessage()))
             .followedBy("The import is not complete. Running it again makes no id pending twice.");
       }
-      report(queue, context);
+      report(result, queue, context);
     }
   }
 
-  private void add(Stored stored, StoredQueue queue) {
-    if (stored instanceof StoredId id) {
-      unwrittenIds.add(id);
-    } else {
-      unwrittenLetters.add((StoredLetter) stored);
+  /** What a user should know about ids that did not simply become pending. */
+  static List<String> remarksOn(Tally ids) {
+    List<String> remarks = new ArrayList<>();
+    if (ids.merged() > 0) {
+      remarks.add(Words.count(ids.merged(), "id") + " merged with what the queue already had.");
     }
-    unwrittenBytes += stored.size();
-    if (unwrittenIds.size() + unwrittenLetters.size() >= BUFFER.maxCount()
-        || unwrittenBytes >= BUFFER.maxBytes()) {
-      write(queue);
+    if (ids.stale() > 0) {
+      remarks.add(
+          "Left out "
+              + Words.count(ids.stale(), "id")
+              + ", because the queue knows that version or a newer one.");
     }
+    return remarks;
   }
 
-  private void write(StoredQueue queue) {
-    ids.add(queue.write(unwrittenIds, StoredId::id, Shard::putIds));
-    letters.add(queue.write(unwrittenLetters, StoredLetter::id, Shard::putLetters));
-    unwrittenIds.clear();
-    unwrittenLetters.clear();
-    unwrittenBytes = 0;
-  }
-
-  private void report(StoredQueue queue, Context context) {
+  private void report(Importer.Result result, StoredQueue queue, Context context) {
+    long letters = result.letters().stored();
     List<String> sentences = new ArrayList<>();
     sentences.add(
         "Imported "
-            + Words.count(ids.fresh() + ids.merged(), "id")
+            + Words.count(result.ids().stored(), "id")
             + " and "
-            + Words.count(letters.fresh() + letters.merged(), "dead letter")
+            + Words.count(letters, "dead letter")
             + " into "
             + queue
             + ".");
-    sentences.addAll(ids.remarksOnIds());
+    sentences.addAll(remarksOn(result.ids()));
     context.result(
-        ids.addTo(new Json().with("queue", name))
-            .with("deadLetters", letters.fresh() + letters.merged()),
+        new Json().with("queue", name).withTally(result.ids()).with("deadLetters", letters),
         sentences);
   }
 }

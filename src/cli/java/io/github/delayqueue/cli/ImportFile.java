@@ -1,5 +1,9 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Contents;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.Monitor;
+import io.github.delayqueue.admin.Words;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,8 +47,9 @@ final class ImportFile implements AutoCloseable {
     return new ImportFile(isInput ? "Standard input" : name, source, copy, true);
   }
 
-  /** The first reading. It stops at the first wrong line. */
-  void check(Runnable onValue) throws IOException {
+  /** The first reading. It stops at the first wrong line, or returns how many values there are. */
+  long check(Monitor.Progress progress) throws IOException {
+    long values = 0;
     try (OutputStream copy =
         isCopy
             ? new BufferedOutputStream(Files.newOutputStream(path))
@@ -52,7 +57,10 @@ final class ImportFile implements AutoCloseable {
       LineReader lines = new LineReader(source);
       try {
         for (byte[] line = lines.next(); line != null; line = lines.next()) {
-          parse(line).ifPresent(stored -> onValue.run());
+          if (parse(line).isPresent()) {
+            values++;
+            progress.advance(1);
+          }
           copy.write(line);
           copy.write('\n');
         }
@@ -62,14 +70,20 @@ final class ImportFile implements AutoCloseable {
         throw wrong(lines, "the line is too long for Java's heap; give java a larger -Xmx");
       }
     }
+    return values;
   }
 
   /** The second reading. */
-  void forEach(Consumer<Stored> action) throws IOException {
+  void readInto(Contents contents, Monitor.Progress progress) throws IOException {
     try (InputStream in = Files.newInputStream(path)) {
       LineReader lines = new LineReader(in);
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        parse(line).ifPresent(action);
+        parse(line)
+            .ifPresent(
+                value -> {
+                  value.accept(contents);
+                  progress.advance(1);
+                });
       }
     }
   }
@@ -87,7 +101,7 @@ final class ImportFile implements AutoCloseable {
         label + ", line " + lines.number() + ": " + cause + ". Nothing was imported.");
   }
 
-  private static Optional<Stored> parse(byte[] bytes) {
+  private static Optional<Consumer<Contents>> parse(byte[] bytes) {
     String line =
         Words.textOf(bytes)
             .filter(text -> text.indexOf(0) < 0)

@@ -4,6 +4,9 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.github.delayqueue.admin.Holder;
+import io.github.delayqueue.admin.Tally;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.store.Addition;
 import java.util.Base64;
 import java.util.List;
@@ -37,6 +40,14 @@ final class Json {
   /** A flag that is not set is left out. */
   Json withFlag(String name, boolean isSet) {
     return with(name, isSet ? true : null);
+  }
+
+  Json withTally(Tally tally) {
+    return with("added", tally.added()).with("merged", tally.merged()).with("stale", tally.stale());
+  }
+
+  Json withHolder(@Nullable Holder holder) {
+    return holder == null ? this : with("host", holder.host()).with("pid", holder.pid());
   }
 
   Json withVersion(long version) {

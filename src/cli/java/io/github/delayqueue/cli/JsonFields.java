@@ -1,6 +1,6 @@
 package io.github.delayqueue.cli;
 
-import static io.github.delayqueue.cli.Words.quote;
+import static io.github.delayqueue.cli.Parsing.quote;
 
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
@@ -118,7 +118,7 @@ final class JsonFields {
                     () ->
                         Instant.ofEpochMilli(
                             Checks.dueAt(
-                                Words.parseTime(text)
+                                Parsing.time(text)
                                     .plusNanos(999_999)
                                     .truncatedTo(ChronoUnit.MILLIS)))));
   }

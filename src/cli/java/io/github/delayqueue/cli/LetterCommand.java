@@ -1,9 +1,15 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.LetterSelection;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Taken;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
+import io.github.delayqueue.internal.store.ZSetStore.LetterAction;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,20 +29,14 @@ abstract class LetterCommand extends QueueCommand {
   @Option(names = "--all", description = "Every letter.")
   boolean all;
 
-  private final String verb;
+  private final LetterAction action;
   private final String pastTense;
   private final String effect;
-  private final BiFunction<Shard, List<StoredLetter>, String> take;
 
-  private LetterCommand(
-      String verb,
-      String pastTense,
-      String effect,
-      BiFunction<Shard, List<StoredLetter>, String> take) {
-    this.verb = verb;
+  private LetterCommand(LetterAction action, String pastTense, String effect) {
+    this.action = action;
     this.pastTense = pastTense;
     this.effect = effect;
-    this.take = take;
   }
 
   @Command(
@@ -44,14 +44,14 @@ abstract class LetterCommand extends QueueCommand {
       description = "Make the ids of dead letters due now: by id, by error, or all.")
   static final class Redrive extends LetterCommand {
     Redrive() {
-      super("redrive", "Redrove", "Their ids become due now.", Shard::redrive);
+      super(LetterAction.REDRIVE, "Redrove", "Their ids become due now.");
     }
   }
 
   @Command(name = "purge", description = "Delete dead letters: by id, by error, or all.")
   static final class Purge extends LetterCommand {
     Purge() {
-      super("purge", "Purged", "This cannot be undone.", Shard::purge);
+      super(LetterAction.PURGE, "Purged", "This cannot be undone.");
     }
   }
 
@@ -64,38 +64,31 @@ abstract class LetterCommand extends QueueCommand {
       throw Failure.badInput("--error needs some text. For every letter, use --all.");
     }
     LetterSelection letters = new LetterSelection(queue, Checks.distinctIds(ids), error);
-    long dead = queue.api.stats().dead();
-    long count =
-        all
-            ? dead
-            : letters.forEachPage(
-                context.progress("Counting dead letters", dead), (shard, page) -> {});
+    long count = letters.count();
     if (count == 0 && !all) {
       throw Failure.notFound("No dead letter of " + queue + " matches.");
     }
-    Tally tally = new Tally();
+    Taken taken = new Taken(0, 0);
     if (count > 0) {
       context.confirm(
           "This will "
-              + verb
+              + action.name().toLowerCase(Locale.ROOT)
               + " "
               + Words.count(count, "dead letter")
               + " of "
               + queue
               + ". "
               + effect);
-      letters.forEachPage(
-          context.progress("Going through dead letters", dead),
-          (shard, page) -> tally.add(take.apply(shard, page)));
+      taken = letters.take(action);
     }
     List<String> sentences = new ArrayList<>();
-    sentences.add(pastTense + " " + Words.count(tally.taken(), "dead letter") + ".");
-    if (tally.kept() > 0) {
+    sentences.add(pastTense + " " + Words.count(taken.letters(), "dead letter") + ".");
+    if (taken.kept() > 0) {
       sentences.add(
           "Kept "
-              + Words.count(tally.kept(), "dead letter")
+              + Words.count(taken.kept(), "dead letter")
               + " of a series whose id has another attempt. Try again when that has ended.");
     }
-    context.result(json().with("letters", tally.taken()).with("kept", tally.kept()), sentences);
+    context.result(json().with("letters", taken.letters()).with("kept", taken.kept()), sentences);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

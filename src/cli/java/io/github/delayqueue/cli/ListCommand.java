@@ -2,6 +2,11 @@ package io.github.delayqueue.cli;
 
 import io.github.delayqueue.Message;
 import io.github.delayqueue.MessagePage;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.Monitor;
+import io.github.delayqueue.admin.Run;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.store.Addition;
 import java.time.Instant;
@@ -30,14 +35,14 @@ final class ListCommand extends QueueCommand {
     if (limit < 1) {
       throw Failure.badInput("--limit must be 1 or more, but is " + limit + ".");
     }
-    long total = queue.api.size();
+    long total = queue.api().size();
     Terminal terminal = context.terminal;
     if (context.options.json) {
       printJson(queue, total, context);
     } else if (total == 0) {
       terminal.print("No id is pending.");
     } else {
-      Instant now = new Overview(queue).now;
+      Instant now = queue.overview().now();
       try (TextTable table =
           TextTable.withHeader(terminal, "DUE", "", "ID", "ATTEMPTS", "VERSION", "PAYLOAD")) {
         forEach(
@@ -97,11 +102,11 @@ final class ListCommand extends QueueCommand {
 
   private void forEach(StoredQueue queue, long total, Context context, Consumer<Message> action) {
     long left = all ? Long.MAX_VALUE : limit;
-    Progress progress = context.progress("Listing ids", Math.min(left, total));
+    Monitor.Progress progress = context.begin("Listing ids", Math.min(left, total));
     String cursor = null;
     do {
       int size = (int) Math.min(left, Checks.MAX_IDS_PER_COMMAND);
-      MessagePage page = cursor == null ? queue.api.list(size) : queue.api.list(cursor, size);
+      MessagePage page = cursor == null ? queue.api().list(size) : queue.api().list(cursor, size);
       page.messages().forEach(action);
       left -= page.messages().size();
       progress.advance(page.messages().size());

@@ -1,5 +1,6 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Failure;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -36,9 +37,9 @@ public final class Main {
       return 0;
     } catch (RuntimeException | IOException | InterruptedException | OutOfMemoryError e) {
       terminal.flushAfterFailure();
-      Failure failure = Failure.of(e);
+      Failure failure = Errors.explain(e);
       terminal.tell(String.valueOf(failure.getMessage()));
-      return failure.kind.exitCode;
+      return Errors.exitCode(failure);
     }
   }
 
@@ -84,8 +85,8 @@ public final class Main {
         .forEach(tool::addSubcommand);
     return tool.setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(28)
-        .registerConverter(Duration.class, converter(Words::parseDuration))
-        .registerConverter(Instant.class, converter(Words::parseTime));
+        .registerConverter(Duration.class, converter(Parsing::duration))
+        .registerConverter(Instant.class, converter(Parsing::time));
   }
 
   private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parse) {

@@ -2,9 +2,11 @@ package io.github.delayqueue.cli;
 
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.Move;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
-import io.github.delayqueue.internal.store.Key;
-import io.github.delayqueue.internal.store.Keys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,12 +52,10 @@ final class MoveCommand implements Subcommand {
       throw Failure.badInput("FROM and TO must be different queues.");
     }
     Checks.notNegative(timeout, "--timeout");
-    try (StoredQueue from = context.catalog().open(fromName);
-        StoredQueue to = context.catalog().openForWriting(toName, shards)) {
-      if (new Keys(fromName).name(Key.META).equals(new Keys(toName).name(Key.META))) {
-        throw Failure.badInput("FROM and TO would share their keys. Choose another name for TO.");
-      }
-      QueueStats stats = from.api.stats();
+    try (StoredQueue from = context.open(fromName);
+        StoredQueue to = context.openForWriting(toName, shards)) {
+      Move move = new Move(from, to, timeout);
+      QueueStats stats = from.api().stats();
       context.confirm(
           "This will pause "
               + from
@@ -63,40 +63,40 @@ final class MoveCommand implements Subcommand {
               + to
               + " ("
               + (context.catalog().shardsOf(toName).isEmpty() ? "new, " : "")
-              + Words.count(to.shards.size(), "shard")
+              + Words.count(to.shardCount(), "shard")
               + "), move "
               + Words.count(stats.pending(), "pending id")
               + " and "
               + Words.count(stats.dead(), "dead letter")
               + " from the first to the second, and resume the second.");
-      Move move = new Move(from, to, timeout, context);
+      Move.Result result;
       try {
-        move.run();
+        result = move.run();
       } catch (DelayQueueException | Failure e) {
-        throw Failure.of(e)
+        throw Errors.explain(e)
             .followedBy(
                 "The move is not complete, and both queues may still be paused. Nothing is lost. Run the same command again.");
       }
-      report(move, from, to, context);
+      report(result, from, to, context);
     }
   }
 
-  private void report(Move move, StoredQueue from, StoredQueue to, Context context) {
-    long letters = move.letters.fresh() + move.letters.merged();
+  private void report(Move.Result result, StoredQueue from, StoredQueue to, Context context) {
+    long letters = result.letters().stored();
     List<String> sentences = new ArrayList<>();
     sentences.add(
         "Moved "
-            + Words.count(move.ids.fresh() + move.ids.merged(), "id")
+            + Words.count(result.ids().stored(), "id")
             + ", "
             + Words.count(letters, "dead letter")
             + " and "
-            + Words.count(move.versions.fresh(), "remembered version")
+            + Words.count(result.versions().added(), "remembered version")
             + ".");
-    sentences.addAll(move.ids.remarksOnIds());
+    sentences.addAll(ImportCommand.remarksOn(result.ids()));
     sentences.add("Resumed " + to + ", and left " + from + " paused and empty.");
-    Json json = move.ids.addTo(new Json().with("from", fromName).with("to", toName));
+    Json json = new Json().with("from", fromName).with("to", toName).withTally(result.ids());
     context.result(
-        json.with("deadLetters", letters).with("rememberedVersions", move.versions.fresh()),
+        json.with("deadLetters", letters).with("rememberedVersions", result.versions().added()),
         sentences);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.StoredQueue;
 import picocli.CommandLine.Parameters;
 
 /** A command on one queue, which must exist. */
@@ -9,7 +10,7 @@ abstract class QueueCommand implements Subcommand {
 
   @Override
   public final void run(Context context) {
-    try (StoredQueue queue = context.catalog().open(name)) {
+    try (StoredQueue queue = context.open(name)) {
       run(queue, context);
     }
   }

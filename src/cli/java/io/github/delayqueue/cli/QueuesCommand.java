@@ -2,6 +2,12 @@ package io.github.delayqueue.cli;
 
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.admin.Catalog;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
+import io.github.delayqueue.internal.base.Log;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +18,14 @@ import redis.clients.jedis.exceptions.JedisException;
 final class QueuesCommand implements Subcommand {
   @Override
   public void run(Context context) {
-    Catalog catalog = context.catalog();
     Map<StoredQueue, QueueStats> found = new LinkedHashMap<>();
     Failure failure = null;
-    for (String name : catalog.names()) {
-      try (StoredQueue queue = catalog.open(name)) {
-        found.put(queue, queue.api.stats());
+    for (String name : namesIn(context)) {
+      try (StoredQueue queue = context.open(name)) {
+        found.put(queue, queue.api().stats());
       } catch (Failure | DelayQueueException | JedisException e) {
         // One broken queue must not hide the others. One that was just deleted is not broken.
-        Failure own = Failure.of(e);
+        Failure own = Errors.explain(e);
         if (own.kind != Failure.Kind.NOT_FOUND) {
           context.terminal.tell(String.valueOf(own.getMessage()));
           failure = new Failure(own.kind, "The list lacks the queues that could not be read.");
@@ -35,8 +40,8 @@ final class QueuesCommand implements Subcommand {
 
   static Json countsOf(StoredQueue queue, QueueStats stats) {
     return new Json()
-        .with("queue", queue.name)
-        .with("shards", queue.shards.size())
+        .with("queue", queue.name())
+        .with("shards", queue.shardCount())
         .with("pending", stats.pending())
         .with("due", stats.due())
         .with("inFlight", stats.inFlight())
@@ -45,6 +50,23 @@ final class QueuesCommand implements Subcommand {
         .with("overdueMillis", stats.overdue().toMillis())
         .with("failingForMillis", stats.failingFor().toMillis())
         .with("oldestInFlightMillis", stats.oldestInFlight().toMillis());
+  }
+
+  private static List<String> namesIn(Context context) {
+    List<String> names = new ArrayList<>();
+    for (Catalog.Found queue : context.catalog().scan()) {
+      if (queue.keyPrefix().equals(context.options.keyPrefix)) {
+        names.add(queue.name());
+      } else {
+        context.warn(
+            "The queue "
+                + Log.quote(queue.name())
+                + " is left out. To see it, use --key-prefix "
+                + Log.quote(queue.keyPrefix())
+                + ".");
+      }
+    }
+    return names;
   }
 
   private static void print(Map<StoredQueue, QueueStats> found, Context context) {
@@ -68,8 +90,8 @@ final class QueuesCommand implements Subcommand {
       found.forEach(
           (queue, stats) ->
               table.row(
-                  queue.name,
-                  queue.shards.size(),
+                  queue.name(),
+                  queue.shardCount(),
                   stats.pending(),
                   stats.due(),
                   stats.inFlight(),

@@ -1,5 +1,6 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.internal.base.Log;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,14 +11,11 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
@@ -28,7 +26,6 @@ import redis.clients.jedis.Connection;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.RedisClient;
@@ -54,7 +51,7 @@ final class Server implements AutoCloseable {
   private static final Duration POOL_WAIT = Duration.ofSeconds(30);
 
   final UnifiedJedis redis;
-  private final ConnectionProvider provider;
+  final ConnectionProvider provider;
 
   private Server(
       AbstractClientBuilder<?, ? extends UnifiedJedis> builder,
@@ -130,21 +127,6 @@ final class Server implements AutoCloseable {
         RedisClient.builder(),
         new PooledConnectionProvider(url.addresses().get(0), config, pool),
         config);
-  }
-
-  /** The connections add no key prefix. */
-  void onEachPrimary(Consumer<Jedis> work) {
-    List<Supplier<Connection>> primaries = new ArrayList<>();
-    if (provider instanceof ClusterConnectionProvider cluster) {
-      cluster.getPrimaryNodes().values().forEach(pool -> primaries.add(pool::getResource));
-    } else {
-      primaries.add(provider::getConnection);
-    }
-    for (Supplier<Connection> primary : primaries) {
-      try (Jedis jedis = new Jedis(primary.get())) {
-        work.accept(jedis);
-      }
-    }
   }
 
   @Override

@@ -1,12 +1,15 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.IdState;
+import io.github.delayqueue.admin.Run;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.store.Addition;
-import io.github.delayqueue.internal.store.Table;
+import io.github.delayqueue.internal.store.Letter;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -25,103 +28,83 @@ final class ShowCommand extends QueueCommand {
 
   @Override
   void run(StoredQueue queue, Context context) {
-    byte[] rawId = Checks.id(id, "The id");
-    Shard shard = queue.shardOf(rawId);
-    Table found = shard.show(rawId);
-    List<StoredLetter> letters = new ArrayList<>();
-    // One page holds the newest 500 letters, or 1 MiB of them.
-    shard.readLetters(rawId, true, page -> !letters.addAll(page));
-    String state = stateOf(found, letters, queue);
+    IdState found = queue.show(Checks.id(id, "The id"));
+    String state =
+        found
+            .state()
+            .orElseThrow(
+                () -> Failure.notFound("The id " + Log.quote(id) + " is not in " + queue + "."));
     if (context.options.json) {
-      context.terminal.print(jsonOf(found, state, letters).toString());
+      context.terminal.print(jsonOf(found, state).toString());
     } else {
       try (TextTable table = new TextTable(context.terminal, 2)) {
-        print(found, state, letters, table);
+        table.row("Id", id);
+        table.row("State", state.replace('-', ' '));
+        print(found, table);
       }
     }
   }
 
-  /** An id can be in several states at once. This is the first of them. */
-  private String stateOf(Table found, List<StoredLetter> letters, StoredQueue queue) {
-    Table record = found.table("record");
-    if (found.has("heldSince")) {
-      return "in-flight";
-    } else if (record.has("attempt")) {
-      return "waiting";
-    } else if (record.has("pending")) {
-      return "pending";
-    } else if (!letters.isEmpty()) {
-      return "dead";
-    } else if (found.version("remembered") != Addition.NO_VERSION) {
-      return "done";
-    }
-    throw Failure.notFound("The id " + Log.quote(id) + " is not in " + queue + ".");
-  }
-
-  private Json jsonOf(Table found, String state, List<StoredLetter> letters) {
-    Table record = found.table("record");
+  private Json jsonOf(IdState found, String state) {
     Json json = json().with("id", id).with("state", state);
-    if (found.has("heldSince")) {
-      Json held =
-          record.has("attempt") ? runJson(record, "attempt") : new Json().with("removed", true);
+    Json attempt = jsonOf(found.attempt());
+    IdState.Hold hold = found.hold();
+    if (hold == null) {
+      json.with("waiting", attempt);
+    } else {
+      Json held = attempt == null ? new Json().with("removed", true) : attempt;
       json.with(
           "inFlight",
-          (found.has("holder") ? Holder.addTo(held, found.text("holder")) : held)
-              .with("since", timeIn(found, "heldSince"))
-              .with("leaseEndsAt", found.has("leaseEnd") ? timeIn(found, "leaseEnd") : null));
-    } else if (record.has("attempt")) {
-      json.with("waiting", runJson(record, "attempt"));
+          held.withHolder(hold.holder())
+              .with("since", hold.since())
+              .with("leaseEndsAt", hold.endsAt()));
     }
-    long remembered = found.version("remembered");
-    return json.with("pending", record.has("pending") ? runJson(record, "pending") : null)
-        .with("firstDueAt", firstDueIn(record))
-        .with("rememberedVersion", remembered == Addition.NO_VERSION ? null : remembered)
-        .with("deadLetters", letters.stream().map(DeadCommand::jsonOf).toList());
+    return json.with("pending", jsonOf(found.pending()))
+        .with("firstDueAt", found.firstDueAt())
+        .with("rememberedVersion", found.rememberedVersion())
+        .with("deadLetters", found.letters().stream().map(DeadCommand::jsonOf).toList());
   }
 
-  private void print(Table found, String state, List<StoredLetter> letters, TextTable table) {
-    Table record = found.table("record");
-    Instant now = timeIn(found, "time");
-    table.row("Id", id);
-    table.row("State", state.replace('-', ' '));
-    Instant firstDueAt = firstDueIn(record);
-    if (firstDueAt != null) {
-      table.row("First due", Words.time(firstDueAt, now));
+  private static @Nullable Json jsonOf(@Nullable Run run) {
+    return run == null ? null : ExportFormat.withRun(new Json(), run);
+  }
+
+  private static void print(IdState found, TextTable table) {
+    Instant now = found.now();
+    Run attempt = found.attempt();
+    if (found.firstDueAt() != null) {
+      table.row("First due", Words.time(found.firstDueAt(), now));
     }
-    if (found.version("remembered") != Addition.NO_VERSION) {
-      table.row("Remembered version", Long.toString(found.version("remembered")));
+    if (found.rememberedVersion() != null) {
+      table.row("Remembered version", found.rememberedVersion().toString());
     }
-    if (found.has("heldSince")) {
+    IdState.Hold hold = found.hold();
+    if (hold != null) {
       table.row("");
       table.row(
           "In flight",
-          found.has("removed")
+          attempt == null
               ? "It has been removed, and will not come back."
-              : "This is attempt " + (Run.of(record.table("attempt")).attempts() + 1) + ".");
+              : "This is attempt " + (attempt.attempts() + 1) + ".");
       table.row(
           "  Held by",
-          found.has("holder")
-              ? Holder.describe(found.text("holder"))
-              : "a process that left no name");
-      table.row("  Held since", Words.time(timeIn(found, "heldSince"), now));
+          hold.holder() == null ? "a process that left no name" : hold.holder().describe());
+      table.row("  Held since", Words.time(hold.since(), now));
       table.row(
-          "  Lease ends",
-          found.has("leaseEnd") ? Words.time(timeIn(found, "leaseEnd"), now) : "It has ended.");
-    } else if (record.has("attempt")) {
+          "  Lease ends", hold.endsAt() == null ? "It has ended." : Words.time(hold.endsAt(), now));
+    } else if (attempt != null) {
       table.row("");
-      table.row("Waiting attempt", "Nobody holds it. " + attemptsUsed(record.table("attempt")));
+      table.row("Waiting attempt", "Nobody holds it. " + attemptsUsed(attempt));
     }
-    if (record.has("attempt")) {
-      printRun(Run.of(record.table("attempt")), now, table);
+    if (attempt != null) {
+      printRun(attempt, now, table);
     }
-    if (record.has("pending")) {
+    if (found.pending() != null) {
       table.row("");
-      table.row(
-          record.has("attempt") ? "Pending follow-up" : "Pending",
-          attemptsUsed(record.table("pending")));
-      printRun(Run.of(record.table("pending")), now, table);
+      table.row(attempt == null ? "Pending" : "Pending follow-up", attemptsUsed(found.pending()));
+      printRun(found.pending(), now, table);
     }
-    for (StoredLetter letter : letters) {
+    for (Letter letter : found.letters()) {
       table.row("");
       table.row("Dead letter", "It died after " + Words.count(letter.attempts(), "attempt") + ".");
       table.row("  Error", letter.error());
@@ -153,19 +136,7 @@ final class ShowCommand extends QueueCommand {
     table.row("  Payload", Words.payload(payload, PAYLOAD_WIDTH));
   }
 
-  private static @Nullable Instant firstDueIn(Table record) {
-    return record.has("id") ? StoredId.of(record).firstDueAt() : null;
-  }
-
-  private static String attemptsUsed(Table run) {
-    return "It has used " + Words.count(run.number("attempts"), "attempt") + ".";
-  }
-
-  private static Json runJson(Table record, String field) {
-    return ExportFormat.withRun(new Json(), Run.of(record.table(field)));
-  }
-
-  private static Instant timeIn(Table found, String field) {
-    return Instant.ofEpochMilli(found.number(field));
+  private static String attemptsUsed(Run run) {
+    return "It has used " + Words.count(run.attempts(), "attempt") + ".";
   }
 }

@@ -1,6 +1,10 @@
 package io.github.delayqueue.cli;
 
 import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.admin.Diagnosis;
+import io.github.delayqueue.admin.Overview;
+import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Log;
 import java.time.Duration;
@@ -25,15 +29,15 @@ final class StatusCommand extends QueueCommand {
   @Override
   void run(StoredQueue queue, Context context) {
     Checks.notNegative(stuckAfter, "--stuck-after");
-    QueueStats stats = queue.api.stats();
-    Overview overview = new Overview(queue);
+    QueueStats stats = queue.api().stats();
+    Overview overview = queue.overview();
     List<Diagnosis.Reason> reasons = Diagnosis.of(stats, overview, stuckAfter);
     if (context.options.json) {
       context.terminal.print(jsonOf(queue, stats, overview, reasons).toString());
       return;
     }
     Terminal terminal = context.terminal;
-    terminal.print("Queue " + Log.quote(name) + ", " + Words.count(queue.shards.size(), "shard"));
+    terminal.print("Queue " + Log.quote(name) + ", " + Words.count(queue.shardCount(), "shard"));
     terminal.print("");
     reasons.forEach(reason -> terminal.print(reason.text()));
     if (reasons.isEmpty()) {
@@ -62,7 +66,7 @@ final class StatusCommand extends QueueCommand {
         .with("lastError", stats.lastError().orElse(null))
         .with(
             "oldestHolder",
-            overview.oldestHolder().map(holder -> Holder.addTo(new Json(), holder)).orElse(null))
+            overview.oldestHolder().map(holder -> new Json().withHolder(holder)).orElse(null))
         .with("fallingDue", chart)
         .with(
             "reasons",
@@ -72,8 +76,7 @@ final class StatusCommand extends QueueCommand {
   }
 
   private static void printCounts(QueueStats stats, Overview overview, Terminal terminal) {
-    String holder =
-        overview.oldestHolder().map(process -> " by " + Holder.describe(process)).orElse("");
+    String holder = overview.oldestHolder().map(process -> " by " + process.describe()).orElse("");
     try (TextTable table = new TextTable(terminal, 3)) {
       table.row("Pending", stats.pending());
       table.row(

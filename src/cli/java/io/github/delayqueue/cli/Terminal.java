@@ -2,6 +2,7 @@ package io.github.delayqueue.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.internal.base.Log;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;

@@ -1,5 +1,6 @@
 package io.github.delayqueue.cli;
 
+import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Log;
 import java.util.ArrayList;
 import java.util.List;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * NullPointerException}; anything else is an {@link IllegalArgumentException}.
  */
 public final class Checks {
-  private static final int MAX_ID_BYTES = 1024;
+  public static final int MAX_ID_BYTES = 1024;
 
   /** The most ids in one Redis command: Lua cannot pass many more. */
   public static final int MAX_IDS_PER_COMMAND = 1000;

@@ -2,8 +2,8 @@
 
 -- Reads a page of dead letters, in falling order of their names. So each id's newest letter comes first.
 -- ARGV[5]  the id whose letters to read, or empty for all
--- ARGV[6]  the name of the last letter of the page before, or empty
--- ARGV[7]  1 to give the payloads
+-- ARGV[6]  1 to give the payloads
+-- ARGV[7]  and ARGV[8]: the id and the token of the last letter of the page before, if there was one
 -- Reply    letters: as letter.lua reads them, each with resumesAt if it resumes its series
 
 local max, min = '+', '-'
@@ -11,11 +11,11 @@ if ARGV[5] ~= '' then
   max, min = lettersOf(ARGV[5])
 end
 local page, bytes = {}, 0
-local from = ARGV[6] ~= '' and '(' .. ARGV[6] or max
+local from = ARGV[7] and '(' .. letterName(ARGV[7], ARGV[8]) or max
 for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '0', '500')) do
   page[i] = readLetter(name)
   page[i].resumesAt = readStop(name)
-  page[i].payload = ARGV[7] == '1' and page[i].payload
+  page[i].payload = ARGV[6] == '1' and page[i].payload
   bytes = bytes + page[i].size
   if bytes > BYTE_BUDGET then
     break

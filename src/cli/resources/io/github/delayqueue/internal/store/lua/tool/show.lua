@@ -1,9 +1,9 @@
--- Needs: stamp clock flight lease read_id version tool/holder tool/record
+-- Needs: stamp clock lease read_id version tool/holder tool/record
 
 -- Looks up one id.
 -- ARGV[5]  the id
 -- Reply    time; record: see record.lua; remembered: its remembered version, or ''. If somebody holds it:
---          holder; heldSince and leaseEnd in epoch ms; and removed, if it will not come back
+--          holder, and heldSince and leaseEnd in epoch ms
 
 local id = ARGV[5]
 local fields = {
@@ -16,6 +16,5 @@ if held and not waitsUntil(id, held) then
   local ends = call('ZMSCORE', LEASES, held.token, ownLease(held.token, id))
   fields.holder, fields.heldSince = holderOf(held.token), math.floor(held.token / 1000)
   fields.leaseEnd = (ends[1] or ends[2]) and math.max(ends[1] or 0, ends[2] or 0)
-  fields.removed = held.onFailure == REMOVED
 end
 return reply(fields)

@@ -1,45 +1,43 @@
-package io.github.delayqueue.cli;
+package io.github.delayqueue.admin;
 
-import io.github.delayqueue.RedisLock;
 import io.github.delayqueue.internal.base.Chunks;
-import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.RepeatRule;
-import io.github.delayqueue.internal.base.Settings;
+import io.github.delayqueue.internal.queue.HeldLock;
 import io.github.delayqueue.internal.store.Args;
+import io.github.delayqueue.internal.store.Letter;
+import io.github.delayqueue.internal.store.LockProtocol;
 import io.github.delayqueue.internal.store.Position;
 import io.github.delayqueue.internal.store.Script;
 import io.github.delayqueue.internal.store.ShardScripts;
 import io.github.delayqueue.internal.store.Table;
+import io.github.delayqueue.internal.store.ZSetStore.LetterAction;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The tool's scripts on one shard. A read passes on one page at a time. A write takes any number of
- * values, and returns the character that its script gives for each.
+ * values.
  */
 final class Shard {
   /** At fifteen arguments per id, a request stays under the library's limit of 3,999. */
   private static final Chunks PER_SCRIPT = new Chunks(250, 1 << 20);
-
-  private static final Duration LOCK_WAIT =
-      Duration.ofMillis(2 * Settings.DEFAULT_LOCK_TIMEOUT_MILLIS);
 
   /** An id and its value in the key of remembered versions. */
   @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
   record Remembered(byte[] id, byte[] value) {}
 
   private final ShardScripts scripts;
-  private final RedisLock lock;
+  private final LockProtocol lock;
   private final long offsetMillis;
 
-  Shard(ShardScripts scripts, RedisLock lock, long offsetMillis) {
+  Shard(ShardScripts scripts, LockProtocol lock, long offsetMillis) {
     this.scripts = scripts;
     this.lock = lock;
     this.offsetMillis = offsetMillis;
@@ -54,8 +52,8 @@ final class Shard {
         });
   }
 
-  Table show(byte[] id) {
-    return read(ToolScript.SHOW, args -> args.add(id));
+  IdState show(byte[] id) {
+    return IdState.of(read(ToolScript.SHOW, args -> args.add(id)), lettersAfter(null, id, true));
   }
 
   /** The pending ids come first, so that one which is claimed meanwhile is found in flight. */
@@ -69,25 +67,12 @@ final class Shard {
     scan(ToolScript.READ_FLIGHT, reply -> onPage.accept(reply.table("records").map(StoredId::of)));
   }
 
-  /**
-   * Reads the letters of one id, or with no id all letters, for as long as {@code onPage} wants
-   * more.
-   */
-  void readLetters(
-      byte @Nullable [] id, boolean withPayloads, Predicate<List<StoredLetter>> onPage) {
-    byte[] none = {};
-    for (byte[] after = none; ; ) {
-      byte[] cursor = after;
-      List<StoredLetter> page =
-          read(
-                  ToolScript.READ_LETTERS,
-                  args -> args.add(id == null ? none : id).add(cursor).add(withPayloads))
-              .table("letters")
-              .map(StoredLetter::of);
-      if (page.isEmpty() || !onPage.test(page)) {
-        return;
-      }
-      after = page.get(page.size() - 1).name();
+  /** Reads the letters of one id, or with no id all letters. Each id's newest comes first. */
+  void readLetters(byte @Nullable [] id, boolean withPayloads, Consumer<List<Letter>> onPage) {
+    List<Letter> page = lettersAfter(null, id, withPayloads);
+    while (!page.isEmpty()) {
+      onPage.accept(page);
+      page = lettersAfter(page.get(page.size() - 1), id, withPayloads);
     }
   }
 
@@ -108,62 +93,51 @@ final class Shard {
     scripts.run(ToolScript.PUT_LETTERS, args -> {}, Patience.UNLIMITED);
   }
 
-  String putIds(List<StoredId> ids) {
-    return write(
-        ToolScript.PUT_IDS,
-        ids,
-        StoredId::size,
-        (args, part) -> part.forEach(id -> id.encode(args)));
+  Tally putIds(List<StoredId> ids) {
+    return tallyOf(
+        write(ToolScript.PUT_IDS, args -> {}, ids, PutEncoding::size, PutEncoding::encode));
   }
 
-  String putLetters(List<StoredLetter> letters) {
-    return write(
-        ToolScript.PUT_LETTERS,
-        letters,
-        StoredLetter::size,
-        (args, part) -> part.forEach(letter -> letter.encode(args)));
+  Tally putLetters(List<Letter> letters) {
+    return tallyOf(
+        write(ToolScript.PUT_LETTERS, args -> {}, letters, PutEncoding::size, PutEncoding::encode));
   }
 
-  String putVersions(List<Remembered> versions) {
-    return write(
-        ToolScript.PUT_VERSIONS,
-        versions,
-        one -> 0,
-        (args, part) -> part.forEach(one -> args.add(one.id()).add(one.value())));
+  Tally putVersions(List<Remembered> versions) {
+    return tallyOf(
+        write(
+            ToolScript.PUT_VERSIONS,
+            args -> {},
+            versions,
+            one -> 0,
+            (one, args) -> args.add(one.id()).add(one.value())));
   }
 
-  String dropIds(List<StoredId> ids) {
-    return write(
+  void dropIds(List<StoredId> ids) {
+    write(
         ToolScript.DROP_IDS,
+        args -> {},
         ids,
         id -> 0,
-        (args, part) -> part.forEach(id -> args.add(id.id()).add(id.fingerprint())));
+        (id, args) -> args.add(id.id()).add(id.fingerprint()));
   }
 
   void dropVersions() {
     scripts.run(ToolScript.DROP_VERSIONS, args -> {}, Patience.UNLIMITED);
   }
 
-  String purge(List<StoredLetter> letters) {
-    return takeLetters("purge", letters);
-  }
-
-  /** It holds the shard's lock, as the library's redrive does. */
-  String redrive(List<StoredLetter> letters) {
-    RedisLock.Handle held;
-    try {
-      held =
-          lock.tryAcquire(LOCK_WAIT)
-              .orElseThrow(
-                  () ->
-                      new Failure(
-                          Failure.Kind.TRY_AGAIN,
-                          "The queue's lock stayed held for " + Words.duration(LOCK_WAIT) + "."));
-    } catch (InterruptedException e) {
-      throw Failures.interrupted("redrive", e);
-    }
+  /** A redrive holds the shard's lock, as the library's does. */
+  Taken take(LetterAction action, List<Letter> letters) {
+    HeldLock held = action == LetterAction.REDRIVE ? HeldLock.take(lock) : null;
     try (held) {
-      return takeLetters("redrive", letters);
+      String results =
+          write(
+              ToolScript.TAKE_LETTERS,
+              args -> args.add(action.name().toLowerCase(Locale.ROOT)).add(offsetMillis),
+              letters,
+              letter -> 0,
+              (letter, args) -> args.add(letter.id()).add(letter.token()));
+      return new Taken(count(results, 'd'), count(results, 'k'));
     }
   }
 
@@ -176,15 +150,16 @@ final class Shard {
     }
   }
 
-  private String takeLetters(String action, List<StoredLetter> letters) {
-    return write(
-        ToolScript.TAKE_LETTERS,
-        letters,
-        letter -> 0,
-        (args, part) ->
-            args.add(action)
-                .add(offsetMillis)
-                .addAll(part.stream().map(StoredLetter::name).toList()));
+  private List<Letter> lettersAfter(
+      @Nullable Letter last, byte @Nullable [] id, boolean withPayloads) {
+    Consumer<Args> encoding =
+        args -> {
+          args.add(id == null ? new byte[0] : id).add(withPayloads);
+          if (last != null) {
+            args.add(last.id()).add(last.token());
+          }
+        };
+    return read(ToolScript.READ_LETTERS, encoding).table("letters").map(Letter::of);
   }
 
   private Table pendingAfter(@Nullable Position position) {
@@ -205,21 +180,31 @@ final class Shard {
     return scripts.read(script, args, Patience.UNLIMITED);
   }
 
-  /** A script may stop short of the end, to keep within its byte budget. */
+  /**
+   * Returns the character that the script gives for each value. A script may stop short of the end,
+   * to keep within its byte budget.
+   */
   private <T> String write(
       ToolScript script,
+      Consumer<Args> head,
       List<T> values,
       ToIntFunction<T> bytesOf,
-      BiConsumer<Args, List<T>> encode) {
+      BiConsumer<T, Args> encode) {
     StringBuilder results = new StringBuilder();
     while (results.length() < values.size()) {
       List<T> rest = values.subList(results.length(), values.size());
       List<T> part = rest.subList(0, PER_SCRIPT.firstSize(rest, bytesOf));
-      results.append(
-          scripts
-              .run(script, args -> encode.accept(args, part), Patience.UNLIMITED)
-              .text("results"));
+      Consumer<Args> all = head.andThen(args -> part.forEach(value -> encode.accept(value, args)));
+      results.append(scripts.run(script, all, Patience.UNLIMITED).text("results"));
     }
     return results.toString();
+  }
+
+  private static Tally tallyOf(String results) {
+    return new Tally(count(results, 'n'), count(results, 'm'), count(results, 's'));
+  }
+
+  private static long count(String results, char wanted) {
+    return results.chars().filter(result -> result == wanted).count();
   }
 }

@@ -1,47 +1,28 @@
 package io.github.delayqueue.cli;
 
 import io.github.delayqueue.DelayQueueException;
+import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.Failure.Kind;
 import io.github.delayqueue.internal.jedis.JedisErrors;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** Ends a command with a message for the operator and an exit code. */
-final class Failure extends RuntimeException {
-  private static final long serialVersionUID = 1;
+/** What an exception means for the operator, and for a script. */
+final class Errors {
+  private Errors() {}
 
-  /** The exit codes, which scripts depend on. */
-  enum Kind {
-    FAILED(1),
-    BAD_INPUT(2),
-    NOT_FOUND(3),
-    NOT_CONFIRMED(4),
-    TRY_AGAIN(5);
-
-    final int exitCode;
-
-    Kind(int exitCode) {
-      this.exitCode = exitCode;
-    }
+  static int exitCode(Failure failure) {
+    return switch (failure.kind) {
+      case FAILED -> 1;
+      case BAD_INPUT -> 2;
+      case NOT_FOUND -> 3;
+      case NOT_CONFIRMED -> 4;
+      case TRY_AGAIN -> 5;
+    };
   }
 
-  final Kind kind;
-
-  Failure(Kind kind, String message) {
-    super(message);
-    this.kind = kind;
-  }
-
-  static Failure badInput(String message) {
-    return new Failure(Kind.BAD_INPUT, message);
-  }
-
-  static Failure notFound(String message) {
-    return new Failure(Kind.NOT_FOUND, message);
-  }
-
-  /** Says what any exception means for the operator. */
-  static Failure of(Throwable error) {
+  static Failure explain(Throwable error) {
     if (error instanceof Failure failure) {
       return failure;
     } else if (error instanceof DelayQueueException e) {
@@ -49,7 +30,7 @@ final class Failure extends RuntimeException {
     } else if (error instanceof JedisException e) {
       return ofRedis(e);
     } else if (error instanceof IllegalArgumentException) {
-      return badInput(messageOf(error));
+      return Failure.badInput(messageOf(error));
     } else if (error instanceof UncheckedIOException e) {
       return new Failure(
           Kind.FAILED,
@@ -60,13 +41,8 @@ final class Failure extends RuntimeException {
     return new Failure(Kind.FAILED, error.toString());
   }
 
-  Failure followedBy(String advice) {
-    String message = messageOf(this);
-    return new Failure(kind, message + (message.endsWith(".") ? " " : ". ") + advice);
-  }
-
   private static Failure ofRedis(JedisException error) {
-    Failure failure = of(JedisErrors.translate("The server", error));
+    Failure failure = explain(JedisErrors.translate("The server", error));
     String message = messageOf(failure).replaceFirst("^The server: ", "");
     if (message.matches("(?s).*(NOAUTH|WRONGPASS).*")) {
       return new Failure(Kind.FAILED, message)

@@ -1,4 +1,4 @@
-package io.github.delayqueue.cli;
+package io.github.delayqueue.admin;
 
 import io.github.delayqueue.internal.store.Table;
 import java.time.Duration;
@@ -9,9 +9,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What overview.lua says of all of a queue's shards together. */
-final class Overview {
+public final class Overview {
   /** The ends of the chart's bars, from now. One more bar holds all that is later. */
-  static final List<Duration> HORIZONS =
+  public static final List<Duration> HORIZONS =
       List.of(
           Duration.ZERO,
           Duration.ofMinutes(1),
@@ -20,22 +20,23 @@ final class Overview {
           Duration.ofDays(1),
           Duration.ofDays(7));
 
-  /** The server's time. */
-  final Instant now;
-
   private final List<Table> shards;
 
-  Overview(StoredQueue queue) {
-    shards = queue.shards.stream().map(shard -> shard.overview(HORIZONS)).toList();
-    now = Instant.ofEpochMilli(shards.get(0).number("time"));
+  Overview(List<Table> shards) {
+    this.shards = shards;
+  }
+
+  /** The server's time. */
+  public Instant now() {
+    return Instant.ofEpochMilli(shards.get(0).number("time"));
   }
 
   /** How many runs fall due in one bar of the chart. */
-  long dueIn(int bar) {
+  public long dueIn(int bar) {
     return dueBy(bar) - (bar == 0 ? 0 : dueBy(bar - 1));
   }
 
-  long waitingAttempts() {
+  public long waitingAttempts() {
     return sum("waiting");
   }
 
@@ -48,15 +49,15 @@ final class Overview {
   }
 
   /** The process that has the oldest claim. */
-  Optional<String> oldestHolder() {
+  public Optional<Holder> oldestHolder() {
     return shards.stream()
         .filter(shard -> shard.has("holder"))
         .min(Comparator.comparingLong(shard -> shard.number("heldSince")))
-        .map(shard -> shard.text("holder"));
+        .flatMap(Holder::in);
   }
 
   /** For how much longer the lock is held. */
-  Optional<Duration> lockedFor() {
+  public Optional<Duration> lockedFor() {
     return ages("lockedUntil")
         .filter(Duration::isNegative)
         .map(Duration::negated)

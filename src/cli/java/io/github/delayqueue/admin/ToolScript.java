@@ -1,4 +1,4 @@
-package io.github.delayqueue.cli;
+package io.github.delayqueue.admin;
 
 import io.github.delayqueue.internal.store.ScriptText;
 import java.util.Locale;

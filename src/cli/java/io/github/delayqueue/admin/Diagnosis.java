@@ -1,4 +1,4 @@
-package io.github.delayqueue.cli;
+package io.github.delayqueue.admin;
 
 import io.github.delayqueue.QueueStats;
 import java.time.Duration;
@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Says in plain words why a queue is behind. */
-final class Diagnosis {
+public final class Diagnosis {
   /** A running consumer looks once a second by default, so this long a silence means something. */
   private static final Duration QUIET = Duration.ofSeconds(5);
 
   /** The code is for scripts. */
-  record Reason(String code, String text) {}
+  public record Reason(String code, String text) {}
 
   private final QueueStats stats;
   private final Overview overview;
@@ -24,7 +24,7 @@ final class Diagnosis {
   }
 
   /** The list is empty if nothing is wrong. */
-  static List<Reason> of(QueueStats stats, Overview overview, Duration stuckAfter) {
+  public static List<Reason> of(QueueStats stats, Overview overview, Duration stuckAfter) {
     Diagnosis diagnosis = new Diagnosis(stats, overview);
     diagnosis.findWhatStopsIt();
     boolean isStopped = !diagnosis.reasons.isEmpty();

@@ -1,8 +1,13 @@
-package io.github.delayqueue.cli;
+package io.github.delayqueue.admin;
 
 import io.github.delayqueue.QueueStats;
 import io.github.delayqueue.internal.base.Deadline;
+import io.github.delayqueue.internal.store.Key;
+import io.github.delayqueue.internal.store.Keys;
+import io.github.delayqueue.internal.store.Letter;
+import io.github.delayqueue.internal.store.ZSetStore.LetterAction;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -11,7 +16,7 @@ import java.util.function.Supplier;
  * from the old one. So wherever the move stops, every id is in at least one queue, and the move
  * keeps no state of its own. Both queues stay paused until the end, so that no copy runs twice.
  */
-final class Move {
+public final class Move {
   /**
    * A pass that finds nothing ends the move. Only a producer or a consumer makes a third necessary.
    */
@@ -19,50 +24,56 @@ final class Move {
 
   private static final long LEASE_CHECK_MILLIS = 100;
 
-  final Tally ids = new Tally();
-  final Tally letters = new Tally();
-  final Tally versions = new Tally();
+  /** What became of each kind of value. */
+  public record Result(Tally ids, Tally letters, Tally versions) {}
 
   private final StoredQueue from;
   private final StoredQueue to;
   private final Duration timeout;
-  private final Context context;
+  private final Monitor monitor;
+  private Tally ids = Tally.NONE;
+  private Tally letters = Tally.NONE;
+  private Tally versions = Tally.NONE;
 
-  Move(StoredQueue from, StoredQueue to, Duration timeout, Context context) {
+  /** Changes nothing yet. The {@code timeout} is the longest wait for the old queue's leases. */
+  public Move(StoredQueue from, StoredQueue to, Duration timeout) {
+    if (new Keys(from.name()).name(Key.META).equals(new Keys(to.name()).name(Key.META))) {
+      throw Failure.badInput("FROM and TO would share their keys. Choose another name for TO.");
+    }
     this.from = from;
     this.to = to;
     this.timeout = timeout;
-    this.context = context;
+    monitor = from.monitor;
   }
 
-  void run() throws InterruptedException {
+  public Result run() throws InterruptedException {
     // The new queue comes first: if it cannot be used, the old one goes on undisturbed.
-    to.api.pause();
-    from.api.pause();
+    to.api().pause();
+    from.api().pause();
     for (int pass = 1; ; pass++) {
       awaitLeases();
-      long found = moveIdsAndLetters();
-      if (found == 0) {
+      if (!moveIdsAndLetters()) {
         break;
       } else if (pass == MAX_PASSES) {
         throw new Failure(
             Failure.Kind.FAILED, "A producer still writes to " + from + ". Stop it first.");
       } else if (pass == 2) {
-        context.terminal.tell(
+        monitor.warn(
             "A producer has written to " + from + " during the move. Check that none still does.");
       }
     }
     // The versions come last, or they would make the old queue's own ids look stale.
     moveVersions();
-    to.api.resume();
+    to.api().resume();
+    return new Result(ids, letters, versions);
   }
 
   private void awaitLeases() throws InterruptedException {
     Deadline deadline = Deadline.after(timeout);
-    Progress progress = context.progress("Waiting for leases", 0);
+    Monitor.Progress progress = monitor.begin("Waiting for leases", 0);
     while (true) {
       from.shards.forEach(Shard::reclaim);
-      long held = from.api.sizeInFlight();
+      long held = from.api().sizeInFlight();
       if (held == 0) {
         return;
       }
@@ -70,9 +81,9 @@ final class Move {
           () ->
               Words.count(held, "id")
                   + " in flight"
-                  + new Overview(from)
+                  + from.overview()
                       .oldestHolder()
-                      .map(holder -> ", the oldest with " + Holder.describe(holder))
+                      .map(holder -> ", the oldest with " + holder.describe())
                       .orElse("");
       if (deadline.passed()) {
         throw new Failure(
@@ -84,14 +95,15 @@ final class Move {
     }
   }
 
-  /** Returns how many it found. */
-  private long moveIdsAndLetters() {
-    QueueStats stats = from.api.stats();
-    Progress progress = context.progress("Moving", stats.pending() + stats.dead());
+  /** Returns whether it found any. */
+  private boolean moveIdsAndLetters() {
+    List<Tally> before = List.of(ids, letters);
+    QueueStats stats = from.api().stats();
+    Monitor.Progress progress = monitor.begin("Moving", stats.pending() + stats.dead());
     for (Shard shard : from.shards) {
       shard.readIds(
           page -> {
-            ids.add(to.write(page, StoredId::id, Shard::putIds));
+            ids = ids.plus(to.put(page, StoredId::id, Shard::putIds));
             shard.dropIds(page);
             progress.advance(page.size());
           });
@@ -99,22 +111,21 @@ final class Move {
           null,
           true,
           page -> {
-            letters.add(to.write(page, StoredLetter::id, Shard::putLetters));
-            shard.purge(page);
+            letters = letters.plus(to.put(page, Letter::id, Shard::putLetters));
+            shard.take(LetterAction.PURGE, page);
             progress.advance(page.size());
-            return true;
           });
     }
-    return progress.done();
+    return !before.equals(List.of(ids, letters));
   }
 
   private void moveVersions() {
-    Progress progress =
-        context.progress("Moving remembered versions", new Overview(from).rememberedVersions());
+    Monitor.Progress progress =
+        monitor.begin("Moving remembered versions", from.overview().rememberedVersions());
     for (Shard shard : from.shards) {
       shard.readVersions(
           page -> {
-            versions.add(to.write(page, Shard.Remembered::id, Shard::putVersions));
+            versions = versions.plus(to.put(page, Shard.Remembered::id, Shard::putVersions));
             progress.advance(page.size());
           });
       shard.dropVersions();

@@ -1,0 +1,10 @@
+package io.github.delayqueue.admin;
+
+import io.github.delayqueue.internal.store.Letter;
+
+/** Takes what a queue holds, from an export or for an import. */
+public interface Contents {
+  void add(StoredId id);
+
+  void add(Letter letter);
+}

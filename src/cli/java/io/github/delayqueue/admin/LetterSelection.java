@@ -1,0 +1,118 @@
+package io.github.delayqueue.admin;
+
+import io.github.delayqueue.internal.base.Log;
+import io.github.delayqueue.internal.store.Letter;
+import io.github.delayqueue.internal.store.ZSetStore.LetterAction;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some of a queue's dead letters, without their payloads. Each method reads all of them, because
+ * version 0.1.0 does not list its letters by time.
+ *
+ * @param ids whose letters to take, or empty for those of every id
+ * @param error text that a letter's error must contain
+ */
+public record LetterSelection(StoredQueue queue, List<byte[]> ids, @Nullable String error) {
+  /** The most letters or errors to keep in memory. */
+  public static final int MAX_ROWS = 10_000;
+
+  private static final Comparator<Letter> OLDEST_FIRST =
+      Comparator.comparing(Letter::diedAt).thenComparingLong(Letter::token);
+
+  /** The first rows of a list, and how many letters are selected in all. */
+  public record Top<T>(long total, List<T> rows) {}
+
+  /** The letters that have one error. */
+  public record ErrorCount(long count, Letter newest) {
+    private ErrorCount plus(ErrorCount other) {
+      return new ErrorCount(
+          count + other.count, Collections.max(List.of(newest, other.newest), OLDEST_FIRST));
+    }
+  }
+
+  public long count() {
+    return ids.isEmpty() && error == null
+        ? queue.api().stats().dead()
+        : forEachPage("Counting dead letters", (shard, page) -> {});
+  }
+
+  public Top<Letter> newest(int limit) {
+    PriorityQueue<Letter> kept = new PriorityQueue<>(OLDEST_FIRST);
+    long total =
+        forEachLetter(
+            letter -> {
+              kept.add(letter);
+              if (kept.size() > limit) {
+                kept.remove();
+              }
+            });
+    return new Top<>(total, kept.stream().sorted(OLDEST_FIRST.reversed()).toList());
+  }
+
+  public Top<ErrorCount> commonestErrors(int limit) {
+    Map<String, ErrorCount> counts = new HashMap<>();
+    long total =
+        forEachLetter(
+            letter -> {
+              if (counts.size() < MAX_ROWS || counts.containsKey(letter.error())) {
+                counts.merge(letter.error(), new ErrorCount(1, letter), ErrorCount::plus);
+              }
+            });
+    Comparator<ErrorCount> rarestFirst =
+        Comparator.comparingLong(ErrorCount::count).thenComparing(ErrorCount::newest, OLDEST_FIRST);
+    return new Top<>(
+        total, counts.values().stream().sorted(rarestFirst.reversed()).limit(limit).toList());
+  }
+
+  /** It passes each letter once, so one that must stay does not hold it up. */
+  public Taken take(LetterAction action) {
+    List<Taken> pages = new ArrayList<>();
+    forEachPage("Going through dead letters", (shard, page) -> pages.add(shard.take(action, page)));
+    return pages.stream().reduce(new Taken(0, 0), Taken::plus);
+  }
+
+  private long forEachLetter(Consumer<Letter> action) {
+    return forEachPage("Reading dead letters", (shard, page) -> page.forEach(action));
+  }
+
+  /** Returns how many letters were selected. */
+  private long forEachPage(String step, BiConsumer<Shard, List<Letter>> action) {
+    Monitor.Progress progress = queue.monitor.begin(step, queue.api().stats().dead());
+    LongAdder count = new LongAdder();
+    BiConsumer<Shard, List<Letter>> onPage =
+        (shard, page) -> {
+          List<Letter> selected = page.stream().filter(this::matches).toList();
+          if (!selected.isEmpty()) {
+            action.accept(shard, selected);
+          }
+          count.add(selected.size());
+          progress.advance(page.size());
+        };
+    if (ids.isEmpty()) {
+      queue.shards.forEach(
+          shard -> shard.readLetters(null, false, page -> onPage.accept(shard, page)));
+    }
+    for (byte[] id : ids) {
+      Shard shard = queue.shardOf(id);
+      shard.readLetters(id, false, page -> onPage.accept(shard, page));
+    }
+    return count.sum();
+  }
+
+  /** The text may have been copied from the tool's output, where control characters are escaped. */
+  private boolean matches(Letter letter) {
+    return error == null
+        || letter.error().contains(error)
+        || Log.escape(letter.error()).contains(error);
+  }
+}
