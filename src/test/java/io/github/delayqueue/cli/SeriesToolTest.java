@@ -33,8 +33,6 @@ class SeriesToolTest extends ToolCase {
   private static final Instant FIRST = Instant.parse("2020-01-01T00:00:00Z");
 
   private static final Instant SECOND_RUN = FIRST.plus(DAY);
-  private static final Function<Message, Optional<Instant>> DAILY =
-      run -> Optional.of(run.firstDueAt().plus(DAY));
   private static final TaskHandler SUCCEEDS = run -> {};
   private static final TaskHandler DIES =
       run -> {
@@ -92,7 +90,7 @@ class SeriesToolTest extends ToolCase {
                   started.countDown();
                   new CountDownLatch(1).await();
                 })
-            .recur(DAILY)
+            .recur(SeriesToolTest::daily)
             .start();
     started.await();
     worker.close(NOW);
@@ -103,7 +101,7 @@ class SeriesToolTest extends ToolCase {
     assertThat(Tool.values(tool().typing(export).json("import", name, "-"), "added", "stale"))
         .containsExactly("1", "0");
 
-    assertThat(work(queue, SUCCEEDS, DAILY)).hasSize(1);
+    assertThat(work(queue, SUCCEEDS, SeriesToolTest::daily)).hasSize(1);
     assertThat(dueOf(queue)).isEqualTo(SECOND_RUN.plus(DAY));
   }
 
@@ -162,7 +160,7 @@ class SeriesToolTest extends ToolCase {
     queue.deadLetters().redriveAll();
 
     DelayQueue copy = carry(way, "\"extra\":true");
-    assertThat(work(copy, SUCCEEDS, DAILY)).hasSize(1);
+    assertThat(work(copy, SUCCEEDS, SeriesToolTest::daily)).hasSize(1);
     assertThat(copy.latest("a")).isEmpty();
   }
 
@@ -174,7 +172,7 @@ class SeriesToolTest extends ToolCase {
 
     DelayQueue copy = carry(way, "\"series\":true");
     assertThat(copy.deadLetters().redriveAll()).isOne();
-    assertThat(work(copy, SUCCEEDS, DAILY)).hasSize(1);
+    assertThat(work(copy, SUCCEEDS, SeriesToolTest::daily)).hasSize(1);
     assertThat(copy.latest("a")).isEmpty();
   }
 
@@ -195,7 +193,7 @@ class SeriesToolTest extends ToolCase {
 
     DelayQueue copy = carry(way, "\"resumesAt\":\"" + SECOND_RUN);
     assertThat(copy.deadLetters().redriveAll()).isOne();
-    assertThat(work(copy, SUCCEEDS, DAILY)).hasSize(1);
+    assertThat(work(copy, SUCCEEDS, SeriesToolTest::daily)).hasSize(1);
     assertThat(dueOf(copy)).isEqualTo(SECOND_RUN.plus(DAY));
   }
 
@@ -254,7 +252,7 @@ class SeriesToolTest extends ToolCase {
 
   private void firstRun(TaskHandler handler) {
     queue.add(item("a", "digest").withVersion(1));
-    work(queue, handler, DAILY);
+    work(queue, handler, SeriesToolTest::daily);
     assertThat(dueOf(queue)).isEqualTo(SECOND_RUN);
   }
 
@@ -276,7 +274,7 @@ class SeriesToolTest extends ToolCase {
   }
 
   private Message assertOneExtraRun(DelayQueue in, Instant next) {
-    List<Message> runs = work(in, SUCCEEDS, DAILY);
+    List<Message> runs = work(in, SUCCEEDS, SeriesToolTest::daily);
     assertThat(runs).hasSize(1);
     assertThat(dueOf(in)).isEqualTo(next);
     return runs.get(0);
@@ -289,6 +287,10 @@ class SeriesToolTest extends ToolCase {
     lease.fail(new IllegalStateException());
     assertThat(Tool.column(tool().json("dead", name + "-copy"), "letters", "series"))
         .containsExactly("true");
+  }
+
+  private static Optional<Instant> daily(Message run) {
+    return Optional.of(run.firstDueAt().plus(DAY));
   }
 
   private static Instant dueOf(DelayQueue in) {
