@@ -1,8 +1,10 @@
 package io.github.delayqueue;
 
 import io.github.delayqueue.internal.base.Log;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.store.Letter;
 import java.time.Instant;
+import java.util.Map;
 
 /**
  * The record of an id that used all its attempts or failed permanently. This class is immutable.
@@ -13,8 +15,8 @@ public final class DeadLetter {
 
   private final String lastError;
 
-  DeadLetter(Letter letter) {
-    last = new Message(letter.lastAttempt());
+  DeadLetter(Letter letter, QueueKind kind) {
+    last = new Message(letter.lastAttempt().decodedFor(kind));
     lastError = letter.error();
   }
 
@@ -52,6 +54,16 @@ public final class DeadLetter {
    */
   public String text() {
     return last.text();
+  }
+
+  /**
+   * Returns the increments of the last attempt, which a redrive adds to those that are pending.
+   *
+   * @return an unmodifiable map from name to sum, sorted by name; empty unless the queue is a
+   *     counter queue
+   */
+  public Map<String, Long> increments() {
+    return last.increments();
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.github.delayqueue;
 
 import io.github.delayqueue.internal.base.Checks;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.queue.DeadLetterOffice;
 import io.github.delayqueue.internal.queue.Inspector;
 import io.github.delayqueue.internal.store.ZSetStore;
@@ -31,8 +32,10 @@ public final class DeadLetters {
   private final DeadLetterOffice letters;
   private final Inspector inspector;
   private final long offsetMillis;
+  private final QueueKind kind;
 
-  DeadLetters(DeadLetterOffice letters, Inspector inspector, long offsetMillis) {
+  DeadLetters(DeadLetterOffice letters, Inspector inspector, long offsetMillis, QueueKind kind) {
+    this.kind = kind;
     this.letters = letters;
     this.inspector = inspector;
     this.offsetMillis = offsetMillis;
@@ -59,7 +62,7 @@ public final class DeadLetters {
       throw new IllegalArgumentException("skip must be 0 or more, but is " + skip);
     }
     Checks.range(limit, 1, Checks.MAX_IDS_PER_COMMAND, "limit");
-    return letters.list(skip, limit).stream().map(DeadLetter::new).toList();
+    return letters.list(skip, limit).stream().map(letter -> new DeadLetter(letter, kind)).toList();
   }
 
   /**

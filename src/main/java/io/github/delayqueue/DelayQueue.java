@@ -5,6 +5,7 @@ import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.DueTime;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Log;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.consume.Claim;
 import io.github.delayqueue.internal.jedis.JedisGateway;
@@ -221,6 +222,7 @@ public final class DelayQueue implements AutoCloseable {
    *     rate limit
    */
   public Batch pollBatch() {
+    checkPolls();
     return new Batch(
         parts.dequeuer.now(DequeueRequest.of(DequeueRequest.Mode.POLL, offsetMillis)).batch());
   }
@@ -255,6 +257,7 @@ public final class DelayQueue implements AutoCloseable {
    * @return the batch, which is empty if nothing is due
    */
   public Batch peekBatch() {
+    checkBatches("peekBatch");
     return new Batch(
         parts.dequeuer.now(DequeueRequest.of(DequeueRequest.Mode.PEEK, offsetMillis)).batch());
   }
@@ -267,6 +270,8 @@ public final class DelayQueue implements AutoCloseable {
    * @return the view
    */
   public DelayQueue withOffset(Duration offset) {
+    kind()
+        .refuse(QueueKind.GROUPED, "withOffset", "all its consumers share the turns of its groups");
     return new DelayQueue(parts, Checks.offset(offset), () -> {});
   }
 
@@ -294,7 +299,8 @@ public final class DelayQueue implements AutoCloseable {
    * @return a builder, whose {@code start} runs the worker
    */
   public Worker.Builder worker(BatchHandler handler) {
-    return new Worker.Builder(parts.workers, adapt(handler), Work.Unit.BATCH, offsetMillis);
+    checkBatches("batch workers");
+    return new Worker.Builder(parts.workers, adapt(handler), Work.Unit.BATCH, offsetMillis, kind());
   }
 
   /**
@@ -311,7 +317,8 @@ public final class DelayQueue implements AutoCloseable {
         parts.workers,
         one -> handler.handle(new Message(one.get(0))),
         Work.Unit.TASK,
-        offsetMillis);
+        offsetMillis,
+        kind());
   }
 
   /**
@@ -326,6 +333,7 @@ public final class DelayQueue implements AutoCloseable {
    * @throws InterruptedException if the thread is interrupted
    */
   public boolean flush(BatchHandler handler, Duration timeout) throws InterruptedException {
+    checkBatches("flush");
     Deadline deadline = Deadline.after(timeout);
     Flush flush =
         new Flush(parts.workContext, parts.inspector, parts.controls, offsetMillis, deadline);
@@ -355,9 +363,10 @@ public final class DelayQueue implements AutoCloseable {
   }
 
   /**
-   * Looks up the newest payload of an id that is not yet acked. If you call this method first, and
-   * read the database only when the result is empty, you never get an outdated value. However, it
-   * does not see dead letters, or adds that have not yet reached Redis.
+   * Looks up the newest payload of an id that is not yet acked, and on a counter queue the sum of
+   * all such increments. If you call this method first, and read the database only when the result
+   * is empty, you never get an outdated value. However, it does not see dead letters, or adds that
+   * have not yet reached Redis.
    *
    * @param id the id, 1 to 1,024 bytes in UTF-8
    * @return the message if the id is pending, in flight or waiting for a retry; otherwise empty
@@ -554,7 +563,7 @@ public final class DelayQueue implements AutoCloseable {
    * @return the dead letters
    */
   public DeadLetters deadLetters() {
-    return new DeadLetters(parts.deadLetters, parts.inspector, offsetMillis);
+    return new DeadLetters(parts.deadLetters, parts.inspector, offsetMillis, kind());
   }
 
   /**
@@ -614,7 +623,29 @@ public final class DelayQueue implements AutoCloseable {
     onClose.run();
   }
 
+  private void checkPolls() {
+    kind()
+        .refuse(
+            QueueKind.COUNTERS,
+            "polls",
+            "a crash would lose the increments; use a worker or claim");
+    checkBatches("polls");
+  }
+
+  private void checkBatches(String feature) {
+    kind()
+        .refuse(
+            QueueKind.GROUPED,
+            feature,
+            "its groups take turns one id at a time; use taskWorker or claim");
+  }
+
+  private QueueKind kind() {
+    return parts.settings.kind();
+  }
+
   private Batch awaitBatch(Deadline deadline) throws InterruptedException {
+    checkPolls();
     DequeueRequest request =
         DequeueRequest.of(DequeueRequest.Mode.POLL, offsetMillis)
             .withLinger(parts.settings.lingerMillis);
@@ -649,6 +680,69 @@ public final class DelayQueue implements AutoCloseable {
     private Builder(Function<String, JedisGateway> gatewayForSubject, String name) {
       this.gatewayForSubject = gatewayForSubject;
       this.name = name;
+    }
+
+    /**
+     * Makes this a counter queue, which sums the {@linkplain Item#increment increments} of each id.
+     * The first claim freezes them and gives them a {@linkplain Message#sequence sequence}, by
+     * which a database can count each one exactly once, however often the handler runs.
+     *
+     * <p>The kind of a queue is stored with it, and a queue object of another kind fails when it
+     * calls Redis. A counter queue refuses versions, {@link #rememberVersions} and {@link
+     * #groupBy}. Polls and {@link Worker.Builder#recur} throw an {@link
+     * UnsupportedOperationException}.
+     *
+     * @return this builder
+     */
+    public synchronized Builder counters() {
+      settings.counters = true;
+      return this;
+    }
+
+    /**
+     * Makes this a grouped queue, in which groups of tasks take turns, one id per turn. An id's
+     * group is its text before the first separator, or the whole id if it has none. All ids of a
+     * group live in one shard.
+     *
+     * <p>The separator is stored with the queue, and a queue object with another one or none fails
+     * when it calls Redis. A grouped queue serves {@link DelayQueue#taskWorker}, and {@link
+     * DelayQueue#claim}, which gives one id. It refuses {@link #linger}. Batch workers, polls,
+     * peeks, {@code flush} and {@code withOffset} throw an {@link UnsupportedOperationException}.
+     *
+     * @param separator any character but a surrogate
+     * @return this builder
+     */
+    public synchronized Builder groupBy(char separator) {
+      Checks.utf8(String.valueOf(separator), "separator");
+      settings.groupSeparator = String.valueOf(separator);
+      return this;
+    }
+
+    /**
+     * Limits how many ids of one {@linkplain #groupBy group} all consumers together hold at the
+     * same time. Set it on every consumer, because a consumer without it is not limited.
+     *
+     * @param most 1 or more; by default there is no limit
+     * @return this builder
+     */
+    public synchronized Builder maxInFlightPerGroup(int most) {
+      settings.maxInFlightPerGroup =
+          Checks.range(most, 1, Integer.MAX_VALUE, "maxInFlightPerGroup");
+      return this;
+    }
+
+    /**
+     * Limits how many ids of one {@linkplain #groupBy group} all consumers together receive per
+     * second. After a pause the group gets at most a tenth of that at once, or one id if that is
+     * more. Set it on every consumer. {@link #rateLimit} can be set too.
+     *
+     * @param perSecond 1 or more; by default there is no limit
+     * @return this builder
+     */
+    public synchronized Builder rateLimitPerGroup(int perSecond) {
+      settings.rateLimitPerGroup =
+          Checks.range(perSecond, 1, Integer.MAX_VALUE, "rateLimitPerGroup");
+      return this;
     }
 
     /**
@@ -738,15 +832,15 @@ public final class DelayQueue implements AutoCloseable {
 
     /**
      * Lets an {@link DelayQueue#addAsync} wait in this process, so that the adds of one id within
-     * the window reach Redis as one, with the newest payload. A crash loses the adds that are
-     * waiting, and other processes see an add up to one window later. Waiting adds survive an
-     * outage of Redis of up to a minute.
+     * the window reach Redis as one, with the newest payload and the sum of the increments. A crash
+     * loses the adds that are waiting, and other processes see an add up to one window later.
+     * Waiting adds survive an outage of Redis of up to a minute.
      *
-     * <p>An add waits only if it has a payload and uses the queue's own delay. Such adds merge if
-     * all or none of them have a version, and the highest version wins. Any other call that names
-     * the id sends its waiting add first, and {@code flush}, {@code clear}, {@code delete} and
-     * {@code close} send all waiting adds. Adds are applied in order for each id, but not across
-     * ids. The delay starts when Redis receives the add.
+     * <p>An add waits only if it has a payload or increments, and uses the queue's own delay. Such
+     * adds merge if all or none of them have a version, and the highest version wins. Any other
+     * call that names the id sends its waiting add first, and {@code flush}, {@code clear}, {@code
+     * delete} and {@code close} send all waiting adds. Adds are applied in order for each id, but
+     * not across ids. The delay starts when Redis receives the add.
      *
      * <p>A future still completes only once its add is in Redis. Adds that merged into an earlier
      * one complete with false, and may share one future, which cannot be cancelled. When the

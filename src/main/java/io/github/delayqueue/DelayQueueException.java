@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reports a failure in Redis or in the connection to it. The message names the queue or lock and
- * the cause. A write that ends in this exception may have been applied, and is safe to repeat.
+ * the cause. A write that ends in this exception may have been applied, and is safe to repeat. The
+ * exception is an add with increments, which would count twice if it has been applied.
  */
 public final class DelayQueueException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -31,8 +32,9 @@ public final class DelayQueueException extends RuntimeException {
    *
    * @return true for a lost connection, a failover, a slot migration, a busy or full server, an
    *     exhausted pool, or a lock that stayed held; false for a wrong password, a denied command,
-   *     an untrusted certificate, a closed client, keys that hold other data, an interrupt, or an
-   *     add that the primary stored but too few replicas acknowledged
+   *     an untrusted certificate, a closed client, keys that hold other data, an interrupt,
+   *     increments beyond a limit, or an add that the primary stored but too few replicas
+   *     acknowledged
    */
   public boolean isTransient() {
     return curable;

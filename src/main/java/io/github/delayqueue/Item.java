@@ -9,6 +9,7 @@ import io.github.delayqueue.internal.store.Addition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -16,9 +17,9 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An id to add, with an optional payload, time and version. This class is immutable: each method
- * that sets a value returns a new item. A bad value causes an {@link IllegalArgumentException}.
- * Items with the same values are equal.
+ * An id to add, with an optional payload, time, version and increments. This class is immutable:
+ * each method that sets a value returns a new item. A bad value causes an {@link
+ * IllegalArgumentException}. Items with the same values are equal.
  */
 public final class Item {
   final Addition addition;
@@ -71,6 +72,18 @@ public final class Item {
       throw new IllegalArgumentException("version must be 0 or more, but is " + version);
     }
     return new Item(addition.withVersion(version));
+  }
+
+  /**
+   * Adds an increment, for a {@linkplain DelayQueue.Builder#counters counter queue}. The increments
+   * of an id are summed by name, within an item too. An id can have up to 64 names.
+   *
+   * @param name any text of 1 to 128 bytes in UTF-8
+   * @param amount any number from -2^53 to 2^53
+   * @return a new item
+   */
+  public Item increment(String name, long amount) {
+    return new Item(addition.withIncrements(addition.increments().plus(name, amount)));
   }
 
   /**
@@ -143,6 +156,15 @@ public final class Item {
   }
 
   /**
+   * Returns the increments.
+   *
+   * @return an unmodifiable map from name to amount, sorted by name
+   */
+  public Map<String, Long> increments() {
+    return addition.increments().asMap();
+  }
+
+  /**
    * Returns the item's own delay.
    *
    * @return what {@link #after} set, in whole milliseconds, or else empty
@@ -166,14 +188,15 @@ public final class Item {
         .map(DueTime::millis);
   }
 
-  /** Two items are equal if they have the same id, payload, time and version. */
+  /** Two items are equal if they have the same id, payload, time, version and increments. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Item item
         && Arrays.equals(addition.id(), item.addition.id())
         && Arrays.equals(addition.payload(), item.addition.payload())
         && Objects.equals(addition.time(), item.addition.time())
-        && addition.version() == item.addition.version();
+        && addition.version() == item.addition.version()
+        && addition.increments().equals(item.addition.increments());
   }
 
   @Override
@@ -182,7 +205,8 @@ public final class Item {
         Arrays.hashCode(addition.id()),
         Arrays.hashCode(addition.payload()),
         addition.time(),
-        addition.version());
+        addition.version(),
+        addition.increments());
   }
 
   /** Shows every value that is set. For the payload, it shows only the size. */
@@ -193,6 +217,7 @@ public final class Item {
       text.add(addition.payload().length + " bytes");
     }
     version().ifPresent(version -> text.add("version " + version));
+    increments().forEach((name, amount) -> text.add(Log.quote(name) + " += " + amount));
     delay().ifPresent(delay -> text.add("after " + delay));
     dueAt().ifPresent(dueAt -> text.add("at " + dueAt));
     return text.toString();

@@ -7,6 +7,7 @@ import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.store.Addition;
 import io.github.delayqueue.internal.store.Entry;
 import java.time.Instant;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +20,11 @@ public final class Message {
   }
 
   /**
-   * Creates a message for testing a handler. It is a first attempt, and its token is 1.
+   * Creates a message for testing a handler. It is a first attempt, and its token is 1. Its
+   * sequence is 1 if it has increments.
    *
-   * @param item gives the id, the payload and the version. The message is due at the instant that
-   *     {@link Item#at} set, or else now
+   * @param item gives the id, the payload, the version and the increments. The message is due at
+   *     the instant that {@link Item#at} set, or else now
    * @return a message that belongs to no queue
    */
   public static Message of(Item item) {
@@ -39,7 +41,9 @@ public final class Message {
             1,
             1,
             0,
-            false));
+            false,
+            addition.increments(),
+            addition.increments().count() > 0 ? 1 : 0));
   }
 
   /**
@@ -49,7 +53,7 @@ public final class Message {
    * @return a new message
    */
   public Message withAttempt(int attempt) {
-    return copy(Checks.range(attempt, 1, Integer.MAX_VALUE, "attempt"), token());
+    return copy(Checks.range(attempt, 1, Integer.MAX_VALUE, "attempt"), token(), sequence());
   }
 
   /**
@@ -62,10 +66,23 @@ public final class Message {
     if (token < 0) {
       throw new IllegalArgumentException("token must be 0 or more, but is " + token);
     }
-    return copy(attempt(), token);
+    return copy(attempt(), token, sequence());
   }
 
-  private Message copy(int attempt, long token) {
+  /**
+   * Sets the sequence, for testing a handler of a counter queue.
+   *
+   * @param sequence zero or more
+   * @return a new message
+   */
+  public Message withSequence(long sequence) {
+    if (sequence < 0) {
+      throw new IllegalArgumentException("sequence must be 0 or more, but is " + sequence);
+    }
+    return copy(attempt(), token(), sequence);
+  }
+
+  private Message copy(int attempt, long token, long sequence) {
     return new Message(
         new Entry(
             entry.rawId(),
@@ -77,7 +94,9 @@ public final class Message {
             attempt,
             token,
             entry.failedAt(),
-            entry.isExtraRun()));
+            entry.isExtraRun(),
+            entry.increments(),
+            sequence));
   }
 
   /**
@@ -145,6 +164,27 @@ public final class Message {
     return entry.version() == Addition.NO_VERSION
         ? OptionalLong.empty()
         : OptionalLong.of(entry.version());
+  }
+
+  /**
+   * Returns the increments, on a {@linkplain DelayQueue.Builder#counters counter queue}. Every
+   * attempt with the same {@link #sequence} has the same ones.
+   *
+   * @return an unmodifiable map from name to sum, sorted by name; empty on any other queue
+   */
+  public Map<String, Long> increments() {
+    return entry.increments().asMap();
+  }
+
+  /**
+   * Returns the number that tells new increments from a repeat. It stays the same through every
+   * attempt, and later increments of the id have a higher one. Store it in the id's row, and apply
+   * the increments only if it is higher than the stored one.
+   *
+   * @return the sequence; or 0 if the id was only read, or the queue is not a counter queue
+   */
+  public long sequence() {
+    return entry.sequence();
   }
 
   /**

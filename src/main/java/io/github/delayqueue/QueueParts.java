@@ -72,7 +72,7 @@ final class QueueParts {
     LockProtocol lock = scripts.lock();
     publicLock = new RedisLock(lock);
 
-    Shards shards = new Shards(stores);
+    Shards shards = new Shards(stores, settings);
     FanOut allShards = new FanOut(shards.count(), threads, lifetime);
     ShardHealth health = new ShardHealth(shards, rooms, events, threads, lifetime);
     writer = new Writer(shards, allShards, settings, events, threads, lifetime);

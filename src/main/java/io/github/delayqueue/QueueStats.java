@@ -18,7 +18,8 @@ public final class QueueStats {
   /**
    * Counts the pending ids.
    *
-   * @return the count, including follow-ups and ids that are not yet due
+   * @return the count, including follow-ups and ids that are not yet due; on a counter queue also
+   *     each frozen attempt that waits to be tried again
    */
   public long pending() {
     return counts.pending();
@@ -52,7 +53,8 @@ public final class QueueStats {
   }
 
   /**
-   * Returns how far the consumers are behind.
+   * Returns how far the consumers are behind. On a grouped queue, the time that ids have waited for
+   * the limits of their groups does not count.
    *
    * @return how long the oldest due id has been due, or zero if none is
    */

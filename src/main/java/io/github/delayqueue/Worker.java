@@ -2,6 +2,7 @@ package io.github.delayqueue;
 
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Deadline;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.Threads;
 import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.work.Handler;
@@ -73,6 +74,7 @@ public final class Worker implements AutoCloseable {
     private final Handler handler;
     private final Work.Unit unit;
     private final long offsetMillis;
+    private final QueueKind kind;
     private @Nullable Function<Entry, OptionalLong> next;
     private int threads = 1;
     private long maxHandlingMillis = Work.DEFAULT_MAX_HANDLING_MILLIS;
@@ -83,7 +85,8 @@ public final class Worker implements AutoCloseable {
           return thread;
         };
 
-    Builder(Workers workers, Handler handler, Work.Unit unit, long offsetMillis) {
+    Builder(Workers workers, Handler handler, Work.Unit unit, long offsetMillis, QueueKind kind) {
+      this.kind = kind;
       this.unit = unit;
       this.workers = workers;
       this.handler = handler;
@@ -147,6 +150,7 @@ public final class Worker implements AutoCloseable {
      */
     public synchronized Builder recur(Function<Message, Optional<Instant>> next) {
       Checks.notNull(next, "next");
+      kind.refuse(QueueKind.COUNTERS, "recur", "each run would count the same increments again");
       this.next =
           entry ->
               Checks.notNull(next.apply(new Message(entry)), "the result of next").stream()

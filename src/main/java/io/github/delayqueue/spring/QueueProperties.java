@@ -10,6 +10,10 @@ import org.springframework.util.unit.DataSize;
  * IDE reads this record, which the metadata names, to complete the properties.
  *
  * @param name The key of the queue in Redis. The default is the name of the bean.
+ * @param counters Whether this is a counter queue, which sums increments. The default is false.
+ * @param groupBy The one character that ends the group in an id. It makes this a grouped queue.
+ * @param maxInFlightPerGroup How many ids of one group all consumers together hold at once.
+ * @param rateLimitPerGroup How many ids of one group all consumers together get per second.
  * @param delay How long after its add an id is due. The default is 30 minutes.
  * @param offset Shifts the time at which consumers treat ids as due: positive for later, negative
  *     for earlier.
@@ -41,6 +45,10 @@ import org.springframework.util.unit.DataSize;
  */
 record QueueProperties(
     @Nullable String name,
+    @Nullable Boolean counters,
+    @Nullable String groupBy,
+    @Nullable Integer maxInFlightPerGroup,
+    @Nullable Integer rateLimitPerGroup,
     @Nullable Duration delay,
     @Nullable Duration offset,
     @Nullable Duration spread,

@@ -39,6 +39,13 @@ final class QueueSettings {
   DelayQueue build(UnifiedJedis redis) {
     String name = StringUtils.hasLength(properties.name()) ? properties.name() : beanName;
     DelayQueue.Builder queue = group.check("name", name, () -> DelayQueue.builder(redis, name));
+    if (Objects.equals(properties.counters(), true)) {
+      queue.counters();
+    }
+    group.set("group-by", properties.groupBy(), text -> queue.groupBy(oneCharacter(text)));
+    group.set(
+        "max-in-flight-per-group", properties.maxInFlightPerGroup(), queue::maxInFlightPerGroup);
+    group.set("rate-limit-per-group", properties.rateLimitPerGroup(), queue::rateLimitPerGroup);
     group.set("delay", properties.delay(), queue::delay);
     group.set("offset", properties.offset(), queue::offset);
     group.set("spread", properties.spread(), queue::spread);
@@ -71,7 +78,7 @@ final class QueueSettings {
         "clock", properties.clock(), bean -> queue.clock(beans.getBean(bean, InstantSource.class)));
     DelayQueue built = buildOrExplain(queue);
     // This worker never starts. It checks the values also in a process that has no handler.
-    setLimits(built.worker(batch -> {}));
+    setLimits(built.taskWorker(task -> {}));
     return built;
   }
 
@@ -145,6 +152,13 @@ final class QueueSettings {
     // One at a time, so that an error names the one at fault.
     below.set("replicas", replicas, count -> queue.replicaAcks(count, Duration.ofSeconds(1)));
     below.set("timeout", timeout, time -> queue.replicaAcks(replicas, time));
+  }
+
+  private static char oneCharacter(String text) {
+    if (text.length() != 1) {
+      throw new IllegalArgumentException("it must be one character");
+    }
+    return text.charAt(0);
   }
 
   private static int bytesOf(DataSize size) {

@@ -41,6 +41,16 @@ public final class Settings implements Cloneable {
 
   public long maxDeadLetterMillis;
 
+  public boolean counters;
+
+  /** What ends the group in an id, or null if there are no groups. */
+  public @Nullable String groupSeparator;
+
+  /** The limits of each group. Each is 0 for none. */
+  public int maxInFlightPerGroup;
+
+  public int rateLimitPerGroup;
+
   public int shards = 1;
   public int replicas;
   public long replicaTimeoutMillis;
@@ -48,10 +58,31 @@ public final class Settings implements Cloneable {
   /** Epoch milliseconds that scripts take in place of the server's time. */
   public @Nullable LongSupplier testClock;
 
+  public QueueKind kind() {
+    if (counters) {
+      return QueueKind.COUNTERS;
+    }
+    return groupSeparator == null ? QueueKind.ORDINARY : QueueKind.GROUPED;
+  }
+
   public void checkTogether() {
+    refuseIf(counters && groupSeparator != null, "groupBy", "a queue has only one kind");
+    refuseIf(counters && rememberMillis > 0, "rememberVersions", "it takes no versions");
+    refuseIf(groupSeparator != null && lingerMillis > 0, "linger", "it hands out no batches");
+    if (groupSeparator == null && (maxInFlightPerGroup > 0 || rateLimitPerGroup > 0)) {
+      throw new IllegalArgumentException(
+          (maxInFlightPerGroup > 0 ? "maxInFlightPerGroup" : "rateLimitPerGroup")
+              + " needs groupBy");
+    }
     if (lockKey != null && shards > 1) {
       throw new IllegalArgumentException(
           "lockKey needs shards(1), since each shard has its own lock, but shards is " + shards);
+    }
+  }
+
+  private void refuseIf(boolean isSet, String setting, String reason) {
+    if (isSet) {
+      throw new IllegalArgumentException(kind().refusal(setting, reason));
     }
   }
 

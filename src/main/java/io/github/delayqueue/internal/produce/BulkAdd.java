@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one shard's chunks of a bulk add, several at a time and in order, until one fails. */
@@ -61,16 +60,11 @@ final class BulkAdd {
 
   private final AtomicReference<@Nullable Throwable> firstFailure = new AtomicReference<>();
 
-  /**
-   * Returns how many ids became pending. No chunk is on the wire when it returns or throws.
-   *
-   * @param report takes a chunk's results on the calling thread, and counts its new ids
-   */
-  long run(
-      String subject, WriteChain chain, List<List<Addition>> chunks, ToIntFunction<byte[]> report) {
+  /** No chunk is on the wire when this returns or throws. The calling thread takes the results. */
+  void run(String subject, WriteChain chain, List<List<Addition>> chunks, BulkResults results) {
     Queue<Chunk> open = new ArrayDeque<>();
     Iterator<List<Addition>> unsent = chunks.iterator();
-    long added = 0;
+
     while (true) {
       while (open.size() < WriteChain.LENGTH && unsent.hasNext() && firstFailure.get() == null) {
         Chunk chunk = new Chunk(unsent.next(), unsent.hasNext());
@@ -83,12 +77,12 @@ final class BulkAdd {
       if (open.isEmpty()) {
         break;
       }
-      added += report.applyAsInt(open.remove().results.join());
+      Chunk oldest = open.remove();
+      results.take(oldest.additions, oldest.results.join());
     }
     Throwable failure = firstFailure.get();
     if (failure != null) {
       throw Failures.onThisThread(failure);
     }
-    return added;
   }
 }

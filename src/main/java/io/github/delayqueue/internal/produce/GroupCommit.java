@@ -7,6 +7,7 @@ import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.ThreadPools;
 import io.github.delayqueue.internal.base.Uninterruptibly;
+import io.github.delayqueue.internal.store.AddResult;
 import io.github.delayqueue.internal.store.Addition;
 import io.github.delayqueue.internal.store.Events;
 import io.github.delayqueue.internal.store.ResultDetail;
@@ -453,7 +454,14 @@ final class GroupCommit {
       if (!waits.test(add)) {
         continue;
       }
-      if (add.future != null) {
+      if (add.future != null && failure == null && AddResult.isRefusal(results[i])) {
+        AsyncAnswers.Group refused =
+            asyncAnswers.group(
+                Failures.lasting(
+                    lifetime.subject(), AddResult.refusalOf(add.addition, results[i])));
+        refused.add(add.future, results[i]);
+        refused.deliver();
+      } else if (add.future != null) {
         answers.add(add.future, failure == null ? results[i] : 0);
       } else if (failure == null) {
         Objects.requireNonNull(add.result).complete(results[i]);

@@ -26,7 +26,7 @@ final class MergeWindow {
    * About what the heap holds for an id with its two futures, beside the id's and the payload's
    * bytes.
    */
-  static final int OVERHEAD_BYTES = 300;
+  static final int OVERHEAD_BYTES = 320;
 
   /** The timer hands over so many ids, and waits for those before. The rest go on merging. */
   private static final int IDS_PER_STEP = 2000;
@@ -47,6 +47,7 @@ final class MergeWindow {
   private final Condition emptied = lock.newCondition();
   private final Map<IdKey, MergedAdd> waiting = new LinkedHashMap<>();
   private long waitingBytes;
+  private long adds;
   private boolean timerIsRunning;
   private final LoopFailures timerFailures = new LoopFailures("The timer of a merge window");
 
@@ -64,14 +65,15 @@ final class MergeWindow {
     maxWaitingBytes = maxBytes - maxBytes / 8;
   }
 
-  /** Takes an add that has a payload and the queue's own delay. */
+  /** Takes an add that has a payload or increments, and the queue's own delay. */
   CompletableFuture<Boolean> add(Addition add) {
     IdKey id = new IdKey(add.id());
     lock.lock();
     try {
       lifetime.checkOpen();
       MergedAdd merged = waiting.get(id);
-      AddFuture shared = merged == null ? null : merged.mergeInPlace(add, backlog);
+      MergedAdd part = merged == null ? null : merged.partFor(add);
+      AddFuture shared = part == null ? null : part.mergeInPlace(add, ++adds, backlog);
       if (shared != null) {
         return shared;
       }
@@ -120,12 +122,16 @@ final class MergeWindow {
       }
       AddFuture future;
       MergedAdd merged = waiting.get(id);
-      if (merged != null && merged.canMerge(add)) {
-        future = merged.merge(add, account, bytes);
+      MergedAdd part = merged == null ? null : merged.partFor(add);
+      if (part != null) {
+        future = part.merge(add, ++adds, account, bytes);
       } else {
-        send(id);
         future = new AddFuture(account, bytes);
-        waiting.put(id, new MergedAdd(add, future));
+        part = new MergedAdd(add, ++adds, future);
+        if (merged == null || !merged.addPart(part)) {
+          send(id);
+          waiting.put(id, part);
+        }
       }
       waitingBytes += bytes;
       while (waitingBytes > maxWaitingBytes) {
@@ -149,8 +155,10 @@ final class MergeWindow {
   }
 
   private void handOver(MergedAdd merged) {
-    waitingBytes -= merged.bytes();
-    commit.addReport(merged.addition(), merged.first);
+    for (MergedAdd part : merged.parts()) {
+      waitingBytes -= part.bytes();
+      commit.addReport(part.addition(), part.first);
+    }
   }
 
   /**

@@ -3,6 +3,7 @@ package io.github.delayqueue.internal.produce;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Chunks;
 import io.github.delayqueue.internal.base.Deadline;
+import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.base.ThreadPools;
@@ -58,6 +59,9 @@ final class ShardWriter {
     sendWaiting(add.id());
     try {
       byte result = commit.add(add);
+      if (AddResult.isRefusal(result)) {
+        throw Failures.lasting(subject, AddResult.refusalOf(add, result));
+      }
       events.added(result);
       return result == AddResult.ADDED;
     } catch (DelayQueueException e) {
@@ -86,13 +90,16 @@ final class ShardWriter {
   /** Returns how many ids became pending. */
   long addChunks(List<List<Addition>> chunks) {
     try {
+      BulkResults results = new BulkResults(events);
       if (chunks.size() == 1) {
-        return report(store.add(chunks.get(0), ResultDetail.COUNTS, Turn.ALONE));
+        results.take(chunks.get(0), store.add(chunks.get(0), ResultDetail.COUNTS, Turn.ALONE));
+        return results.added(subject);
       }
       WriteChain chain =
           Objects.requireNonNullElseGet(idleChains.poll(), () -> new WriteChain(store, threads));
       try {
-        return new BulkAdd().run(subject, chain, chunks, this::report);
+        new BulkAdd().run(subject, chain, chunks, results);
+        return results.added(subject);
       } finally {
         idleChains.push(chain);
       }
@@ -138,16 +145,5 @@ final class ShardWriter {
     if (window != null) {
       window.send(id);
     }
-  }
-
-  private int report(byte[] results) {
-    int added = 0;
-    int stale = 0;
-    for (byte result : results) {
-      added += result == AddResult.ADDED ? 1 : 0;
-      stale += result == AddResult.STALE ? 1 : 0;
-    }
-    events.added(added, stale, results.length);
-    return added;
   }
 }

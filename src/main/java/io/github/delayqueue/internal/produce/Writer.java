@@ -70,7 +70,7 @@ public final class Writer {
   }
 
   public CompletableFuture<Boolean> addAsync(Addition add) {
-    boolean mayMerge = add.payload() != null && add.time() == null;
+    boolean mayMerge = !add.isBare() && add.time() == null;
     return writerOf(add.id()).addAsync(prepare(add), mayMerge);
   }
 
@@ -191,6 +191,15 @@ public final class Writer {
 
   /** Checks what only the queue can check, and sets the time. */
   private Addition prepare(Addition add) {
+    if (settings.counters && add.version() != Addition.NO_VERSION) {
+      throw new IllegalArgumentException(
+          settings.kind().refusal("a version", "every increment must count"));
+    } else if (!settings.counters && add.increments().count() > 0) {
+      throw new IllegalArgumentException(
+          settings
+              .kind()
+              .refusal("increments", "only a queue that is built with counters() sums them"));
+    }
     if (add.payload() != null) {
       Checks.atMost(add.payload(), settings.maxPayloadBytes, "payload");
     }

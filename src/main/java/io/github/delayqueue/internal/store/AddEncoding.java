@@ -1,6 +1,7 @@
 package io.github.delayqueue.internal.store;
 
 import io.github.delayqueue.internal.base.DueTime;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.RepeatRule;
 import io.github.delayqueue.internal.base.Settings;
 import java.util.HashMap;
@@ -25,14 +26,12 @@ final class AddEncoding {
   private AddEncoding() {}
 
   static Script scriptFor(List<Addition> adds, Settings settings) {
-    if (settings.replicas > 0) {
+    if (settings.replicas > 0 || settings.kind() == QueueKind.GROUPED) {
       return Script.ADD;
     }
     DueTime first = timeOf(adds.get(0));
     for (Addition add : adds) {
-      if (add.payload() != null
-          || add.version() != Addition.NO_VERSION
-          || !first.equals(add.time())) {
+      if (!add.isBare() || add.version() != Addition.NO_VERSION || !first.equals(add.time())) {
         return Script.ADD;
       }
     }
@@ -60,9 +59,13 @@ final class AddEncoding {
         flags += HAS_TIME;
         values.add(timeOf(add));
       }
-      if (add.payload() != null) {
+      byte[] payload =
+          settings.counters && !add.isBare()
+              ? new CounterValue(0, add.increments(), add.payload()).format()
+              : add.payload();
+      if (payload != null) {
         flags += HAS_PAYLOAD;
-        values.add(add.payload());
+        values.add(payload);
       }
       if (add.version() != Addition.NO_VERSION) {
         flags += HAS_VERSION;

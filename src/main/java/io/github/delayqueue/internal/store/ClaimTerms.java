@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.store;
 
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.Settings;
 import java.util.OptionalDouble;
 
@@ -35,7 +36,10 @@ public record ClaimTerms(
   }
 
   int batchSize(Settings settings) {
-    return taskCount > 0 ? Math.min(taskCount, settings.batchSize) : settings.batchSize;
+    if (taskCount > 0) {
+      return Math.min(taskCount, settings.batchSize);
+    }
+    return settings.kind() == QueueKind.GROUPED ? 1 : settings.batchSize;
   }
 
   void encode(Args args) {

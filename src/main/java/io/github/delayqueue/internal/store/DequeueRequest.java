@@ -1,6 +1,7 @@
 package io.github.delayqueue.internal.store;
 
 import io.github.delayqueue.internal.base.ProcessName;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.Settings;
 import java.util.Locale;
 
@@ -37,7 +38,7 @@ public record DequeueRequest(
     return new DequeueRequest(mode, offsetMillis, lingerMillis, true, terms);
   }
 
-  /** As dequeue/request.lua reads it. */
+  /** As dequeue/request.lua and dequeue/turns.lua read it. */
   void encode(Settings settings, String rate, Args args) {
     args.add(mode.name().toLowerCase(Locale.ROOT))
         .add(terms.probePlace().isPresent() ? 1 : terms.batchSize(settings))
@@ -49,6 +50,9 @@ public record DequeueRequest(
     if (mode != Mode.POLL) {
       terms.encode(args.add(settings.leaseMillis).add(settings.retry.maxAttempts()));
       args.add(ProcessName.get());
+    }
+    if (settings.kind() == QueueKind.GROUPED) {
+      args.add(settings.maxInFlightPerGroup).add(settings.rateLimitPerGroup);
     }
   }
 }

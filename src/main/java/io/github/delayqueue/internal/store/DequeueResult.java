@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.store;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * What one dequeue of a shard found.
@@ -32,7 +33,8 @@ public record DequeueResult(
     return new DequeueResult(status, List.of(), 0, false, 0);
   }
 
-  static DequeueResult of(Table reply, long offsetMillis, long lockRetryMillis) {
+  static DequeueResult of(
+      Table reply, long offsetMillis, long lockRetryMillis, UnaryOperator<Entry> decode) {
     return switch (reply.text("status")) {
       case "wait" -> nothingFor(reply.number("micros"));
       case "locked" -> nothingFor(lockRetryMillis * 1000);
@@ -42,14 +44,14 @@ public record DequeueResult(
       default ->
           new DequeueResult(
               Status.DONE,
-              batchOf(reply),
+              batchOf(reply, decode),
               reply.number("time") - offsetMillis,
               reply.has("alone"),
               0);
     };
   }
 
-  private static List<Entry> batchOf(Table reply) {
+  private static List<Entry> batchOf(Table reply, UnaryOperator<Entry> decode) {
     long token = Long.parseLong(reply.text("token"));
     Table rows = reply.table("rows");
     Table payloads = reply.table("payloads");
@@ -74,6 +76,7 @@ public record DequeueResult(
               failedAts.has(i) ? failedAts.score(i) : 0,
               extras.has(i)));
     }
+    batch.replaceAll(decode);
     return batch;
   }
 }

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.delayqueue.internal.base.QueueKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param failedAt when it last failed, on the scale of tokens; 0 if it has not, or was only looked
  *     at
  * @param isExtraRun whether it was handed out as an extra run of a series
+ * @param sequence 0 unless a counter queue handed it out
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
 public record Entry(
@@ -25,8 +27,9 @@ public record Entry(
     int attempt,
     long token,
     long failedAt,
-    boolean isExtraRun) {
-
+    boolean isExtraRun,
+    Increments increments,
+    long sequence) {
   Entry(
       byte[] rawId,
       byte @Nullable [] payload,
@@ -47,7 +50,32 @@ public record Entry(
         attempt,
         token,
         failedAt,
-        isExtraRun);
+        isExtraRun,
+        Increments.NONE,
+        0);
+  }
+
+  /** Takes the increments and the sequence out of the payload, if that kind stores them there. */
+  public Entry decodedFor(QueueKind kind) {
+    if (kind != QueueKind.COUNTERS) {
+      return this;
+    }
+    CounterValue value = CounterValue.parse(payload);
+    // The first attempt's token becomes the sequence.
+    long frozenAs = token == 0 || value.sequence() == 0 ? token : value.sequence();
+    return new Entry(
+        rawId,
+        id,
+        value.payload(),
+        version,
+        dueMillis,
+        firstDueMillis,
+        attempt,
+        token,
+        failedAt,
+        isExtraRun,
+        value.increments(),
+        frozenAs);
   }
 
   /** Reads what entry.lua makes. */

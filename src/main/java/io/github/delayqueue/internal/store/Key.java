@@ -21,6 +21,10 @@ public enum Key {
   VERSIONS,
   FORGETTING,
   STOPPED,
+  GROUP_IDS,
+  GROUP_TURNS,
+  GROUP_HELD,
+  GROUP_RATES,
   /** Never exists: see not_while_migrating.lua. */
   ABSENT,
   LOCK,

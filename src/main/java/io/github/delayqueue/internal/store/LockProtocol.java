@@ -120,7 +120,7 @@ public record LockProtocol(
 
   private boolean run(Script script, String key, String owner, long millis, Patience patience) {
     return isHeld(
-        script.text().call(keysOf(key), args(ScriptRunner.NONE, owner, millis)), patience);
+        script.text().linked().call(keysOf(key), args(ScriptRunner.NONE, owner, millis)), patience);
   }
 
   private Args args(byte[] serial, String owner, long millis) {
@@ -198,14 +198,15 @@ public record LockProtocol(
       Args args = args(receipt.serial(), owner, timeoutMillis);
       try {
         return isHeld(
-            Script.LOCK_ACQUIRE.text().call(keysOf(key, receipt.key), args, nextTry), patience);
+            Script.LOCK_ACQUIRE.text().linked().call(keysOf(key, receipt.key), args, nextTry),
+            patience);
       } catch (DelayQueueException e) {
         if (!runner.isMigrating(e)) {
           throw e;
         }
         // While its slot moves, a script cannot name a key that does not exist.
         Args plain = args(receipt.serial(), owner, timeoutMillis);
-        return isHeld(Script.LOCK_ACQUIRE.text().call(keysOf(key), plain), patience);
+        return isHeld(Script.LOCK_ACQUIRE.text().linked().call(keysOf(key), plain), patience);
       }
     }
   }

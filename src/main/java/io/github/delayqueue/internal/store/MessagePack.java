@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * can keep as it is.
  */
 final class MessagePack {
+  static final byte NIL = (byte) 0xc0;
+  static final byte INT_64 = (byte) 0xd3;
+  static final byte STRING_8 = (byte) 0xd9;
+  static final byte STRING_32 = (byte) 0xdb;
+  static final byte MAP_16 = (byte) 0xde;
+
   private final ByteBuffer in;
 
   MessagePack(byte[] packed) {
@@ -28,7 +34,7 @@ final class MessagePack {
       size += 5 + string.length;
     }
     ByteBuffer out = ByteBuffer.allocate(size);
-    strings.forEach(string -> out.put((byte) 0xdb).putInt(string.length).put(string));
+    strings.forEach(string -> out.put(STRING_32).putInt(string.length).put(string));
     return out.array();
   }
 

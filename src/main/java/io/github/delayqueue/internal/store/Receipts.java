@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -23,9 +24,15 @@ final class Receipts {
     private boolean isRepeated;
 
     private boolean holdsAMark;
+    private long takenNanos;
 
     Receipt(byte[] key) {
       this.key = key;
+    }
+
+    /** Its key lasts for two minutes from the moment at which Redis gets the call. */
+    boolean isNearItsExpiry() {
+      return System.nanoTime() - takenNanos > TimeUnit.SECONDS.toNanos(90);
     }
 
     void advance() {
@@ -60,6 +67,7 @@ final class Receipts {
     }
     receipt.advance();
     receipt.isRepeated = false;
+    receipt.takenNanos = System.nanoTime();
     return receipt;
   }
 

@@ -10,6 +10,7 @@ public enum Script implements ScriptText.Owner {
   ADD,
   DEQUEUE,
   DEQUEUE_WAITING,
+  DEQUEUE_GROUPED,
   ACK,
   SETTLE,
   RECLAIM,

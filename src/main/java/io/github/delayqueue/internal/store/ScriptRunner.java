@@ -20,7 +20,7 @@ public final class ScriptRunner {
   static final int SERIAL = 3;
 
   private final RedisGateway redis;
-  private final String subject;
+  final String subject;
   private final @Nullable LongSupplier testClock;
 
   public ScriptRunner(RedisGateway redis, String subject) {

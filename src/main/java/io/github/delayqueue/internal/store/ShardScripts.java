@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Chunks;
+import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Settings;
@@ -58,7 +59,7 @@ public final class ShardScripts {
     this.onHint = onHint;
     this.keys = keys;
     receipts = new Receipts(keys);
-    stamp = new Stamp(runner, queueName, settings.shards, keys);
+    stamp = new Stamp(runner, queueName, settings, keys);
     channel = (settings.hints ? keys.channel() : "").getBytes(UTF_8);
     lock = Objects.requireNonNullElse(settings.lockKey, keys.lock()).getBytes(UTF_8);
   }
@@ -160,12 +161,13 @@ public final class ShardScripts {
     List<byte[]> scriptKeys = new ArrayList<>(List.of(receipt.key));
     scriptKeys.addAll(names);
     Args args = runner.args(stamp.text, channel, receipt.serial());
-    runner.run(Script.DELETE.text().call(scriptKeys, args, receipt::repeat), Patience.UNLIMITED);
+    runner.run(
+        Script.DELETE.text().linked().call(scriptKeys, args, receipt::repeat), Patience.UNLIMITED);
   }
 
   private Table withReceipt(
       ScriptText.Owner script, Function<Receipts.@Nullable Receipt, Table> call) {
-    if (!script.text().keys().contains(Key.RECEIPT)) {
+    if (!script.text().linked(settings.kind()).keys().contains(Key.RECEIPT)) {
       return call.apply(null);
     }
     Receipts.Receipt receipt = receipts.take();
@@ -204,6 +206,20 @@ public final class ShardScripts {
     }
   }
 
+  private byte[] repeat(ScriptText.Owner script, Receipts.Receipt receipt) {
+    checkAge(script, receipt);
+    return receipt.repeat();
+  }
+
+  /** Without its receipt, an increment that is sent again would count twice. */
+  private void checkAge(ScriptText.Owner script, Receipts.Receipt receipt) {
+    if (settings.counters && script == Script.ADD && receipt.isNearItsExpiry()) {
+      throw Failures.lasting(
+          runner.subject,
+          "the add has had no answer for 90 seconds. It may have been counted, and is not sent again");
+    }
+  }
+
   private void free(Receipts.Receipt receipt) {
     receipt.advance();
     try {
@@ -220,8 +236,9 @@ public final class ShardScripts {
       Receipts.@Nullable Receipt receipt,
       byte @Nullable [] turnKey,
       Patience patience) {
-    List<byte[]> scriptKeys = new ArrayList<>(script.text().keys().size());
-    for (Key key : script.text().keys()) {
+    ScriptText.Linked text = script.text().linked(settings.kind());
+    List<byte[]> scriptKeys = new ArrayList<>(text.keys().size());
+    for (Key key : text.keys()) {
       byte[] name =
           switch (key) {
             case TURN -> turnKey;
@@ -236,10 +253,13 @@ public final class ShardScripts {
     Args args =
         runner.args(expectedStamp, channel, receipt == null ? ScriptRunner.NONE : receipt.serial());
     ownArgs.accept(args);
+    if (receipt != null) {
+      checkAge(script, receipt);
+    }
     ScriptCall call =
         receipt == null
-            ? script.text().call(scriptKeys, args)
-            : script.text().call(scriptKeys, args, receipt::repeat);
+            ? text.call(scriptKeys, args)
+            : text.call(scriptKeys, args, () -> repeat(script, receipt));
     Reply reply;
     if (script == Script.ADD && settings.replicas > 0) {
       reply = runner.runAndWait(call, settings.replicas, settings.replicaTimeoutMillis, patience);

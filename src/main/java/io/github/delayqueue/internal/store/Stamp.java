@@ -4,23 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.base.Settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The text in a shard's meta key that names its queue, its format and its count of shards. */
+/**
+ * The text in a shard's meta key that names its queue, its format, its kind and its count of
+ * shards.
+ */
 public final class Stamp {
   /** The field of the meta key. */
   public static final String FIELD = "stamp";
 
-  private static final int FORMAT = 1;
   private static final Pattern TEXT =
-      Pattern.compile("(?s)format=\\d+ shards=(\\d{1,3}) name=(.+)");
+      Pattern.compile(
+          "(?s)format=\\d+( kind=counters)?(?: kind=groups separator=(.))? shards=(\\d{1,3}) name=(.+)");
 
   /** What a stamp says of its queue. */
-  public record Queue(String name, int shards) {}
+  public record Queue(String name, int shards, boolean counters, @Nullable String groupSeparator) {}
 
   final byte[] text;
   private final ScriptRunner runner;
@@ -29,18 +33,29 @@ public final class Stamp {
   /** For one shard of several, the keys under the queue's own name, which hold only the stamp. */
   final @Nullable Keys root;
 
-  Stamp(ScriptRunner runner, String queueName, int shards, Keys keys) {
+  Stamp(ScriptRunner runner, String queueName, Settings settings, Keys keys) {
     this.runner = runner;
     this.keys = keys;
-    root = shards > 1 ? new Keys(queueName) : null;
-    text = ("format=" + FORMAT + " shards=" + shards + " name=" + queueName).getBytes(UTF_8);
+    root = settings.shards > 1 ? new Keys(queueName) : null;
+    String format =
+        switch (settings.kind()) {
+          case ORDINARY -> "format=1";
+          case COUNTERS -> "format=2 kind=counters";
+          case GROUPED -> "format=2 kind=groups separator=" + settings.groupSeparator;
+        };
+    text = (format + " shards=" + settings.shards + " name=" + queueName).getBytes(UTF_8);
   }
 
   /** Reads a stamp of any format. It is the scripts that refuse a format which they do not know. */
   public static Optional<Queue> parse(String text) {
     Matcher parts = TEXT.matcher(text);
     return parts.matches()
-        ? Optional.of(new Queue(parts.group(2), Integer.parseInt(parts.group(1))))
+        ? Optional.of(
+            new Queue(
+                parts.group(4),
+                Integer.parseInt(parts.group(3)),
+                parts.group(1) != null,
+                parts.group(2)))
         : Optional.empty();
   }
 
@@ -70,7 +85,11 @@ public final class Stamp {
 
   private boolean open(Keys which, String role, String mode, Patience patience) {
     Args args = new Args().add("").add(text).add("").add("").add(role).add(mode);
-    List<byte[]> scriptKeys = Script.OPEN.text().keys().stream().map(which::bytes).toList();
-    return runner.run(Script.OPEN.text().call(scriptKeys, args), patience).fields().has("written");
+    List<byte[]> scriptKeys =
+        Script.OPEN.text().linked().keys().stream().map(which::bytes).toList();
+    return runner
+        .run(Script.OPEN.text().linked().call(scriptKeys, args), patience)
+        .fields()
+        .has("written");
   }
 }

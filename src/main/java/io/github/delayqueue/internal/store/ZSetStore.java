@@ -4,6 +4,7 @@ import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.DueTime;
 import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.Settings;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -109,12 +110,13 @@ public final class ZSetStore {
    * methods below that end attempts, it tells no listener, so that none can hold up a lease.
    */
   public DequeueResult dequeue(DequeueRequest request, Patience patience, OwedReply owed) {
-    Table reply = dequeue(Script.DEQUEUE, request, patience, owed);
+    Script script = settings.kind() == QueueKind.GROUPED ? Script.DEQUEUE_GROUPED : Script.DEQUEUE;
+    Table reply = dequeue(script, request, patience, owed);
     if (reply.text("status").equals("waiting")) {
       reply = dequeue(Script.DEQUEUE_WAITING, request, patience, owed);
     }
     DequeueResult result =
-        DequeueResult.of(reply, request.offsetMillis(), settings.lockRetryMillis);
+        DequeueResult.of(reply, request.offsetMillis(), settings.lockRetryMillis, this::decode);
     if (request.mode() != DequeueRequest.Mode.PEEK) {
       letterLimits.enforceIfDue();
     }
@@ -266,7 +268,7 @@ public final class ZSetStore {
 
   public Optional<Entry> find(byte[] id) {
     Table reply = read(Script.FIND, args -> args.add(id).add("entry"));
-    return reply.has("due") ? Optional.of(Entry.lookedUp(id, reply)) : Optional.empty();
+    return reply.has("due") ? Optional.of(decode(Entry.lookedUp(id, reply))) : Optional.empty();
   }
 
   /** The newest entry of each of the ids that is pending or in flight. */
@@ -278,7 +280,7 @@ public final class ZSetStore {
       Table entries = read(Script.LATEST, args -> args.addAll(next)).table("entries");
       for (int i = 0; i < entries.size(); i++) {
         if (entries.has(i)) {
-          found.add(Entry.lookedUp(next.get(i), entries.table(i)));
+          found.add(decode(Entry.lookedUp(next.get(i), entries.table(i))));
         }
       }
       done += entries.size();
@@ -295,7 +297,7 @@ public final class ZSetStore {
                 new Listed(
                     new Position(row.exactScore("due"), row.bytes("id")),
                     row.number("size"),
-                    row.has("withheld") ? null : Entry.lookedUp(row.bytes("id"), row)));
+                    row.has("withheld") ? null : decode(Entry.lookedUp(row.bytes("id"), row))));
   }
 
   /** The place of an id of this shard, or -1 if it is not pending. */
@@ -331,6 +333,10 @@ public final class ZSetStore {
                     .addAll(ids));
     return new Taken(
         (int) reply.number("taken"), (int) reply.number("idsDone"), reply.bytes("last"));
+  }
+
+  private Entry decode(Entry stored) {
+    return stored.decodedFor(settings.kind());
   }
 
   private Table read(Script script, Consumer<Args> args) {

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.delayqueue.internal.base.QueueKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,28 @@ class LinkerTest {
         -- LEASES
         return call('DEAD', RECEIPT, META)
         """;
-    assertThat(Linker.link(source).keys()).containsExactly(Key.META, Key.RECEIPT);
+    assertThat(Linker.link(source, QueueKind.ORDINARY).keys())
+        .containsExactly(Key.META, Key.RECEIPT);
+  }
+
+  @Test
+  void aScriptHasNothingOfAnotherKindOfQueue() {
+    String source =
+        """
+        local function index()
+          return GROUP_IDS
+        end
+        if GROUPED then
+          if META then
+            index()
+          end
+        else
+          return COUNTERS
+        end
+        """;
+    assertThat(link(source)).isEqualTo("if false then\nelse\n  return false\nend");
+    assertThat(Linker.link(source, QueueKind.GROUPED).keys())
+        .containsExactly(Key.META, Key.GROUP_IDS);
   }
 
   @Test
@@ -115,6 +137,6 @@ class LinkerTest {
   }
 
   private static String link(String source) {
-    return Linker.link(source).source();
+    return Linker.link(source, QueueKind.ORDINARY).source();
   }
 }

@@ -1,5 +1,6 @@
 package io.github.delayqueue.internal.store;
 
+import io.github.delayqueue.internal.base.QueueKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,11 @@ public final class LuaDump {
           String path = root.relativize(file).toString();
           String source = LuaFiles.join(path.replaceFirst("\\.lua$", ""));
           Files.writeString(joined.resolve(path.replace('/', '.')), source);
-          Files.writeString(linked.resolve(path.replace('/', '.')), Linker.link(source).source());
+          for (QueueKind kind : QueueKind.values()) {
+            Files.writeString(
+                linked.resolve(kind + "." + path.replace('/', '.')),
+                Linker.link(source, kind).source());
+          }
         }
       }
     }

@@ -1,5 +1,5 @@
--- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info add/arguments add/changes
--- Needs: add/on_primary add/results add/rules
+-- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info budget group add/arguments
+-- Needs: add/changes add/on_primary add/results add/rules add/sums
 
 -- Makes ids pending, in order.
 -- ARGV[5]  the turn, as turn.lua reads it
@@ -12,9 +12,14 @@
 --          more than once. due_time.lua describes a time. A version comes as a value of PENDING_INFO
 -- ARGV[11] the ids, and then what follows for each, packed. If it is empty, they are the next arguments
 -- Reply    results: one character of add/results.lua per id. They stop short,
---          and the rest must be sent again, if reading FLIGHT used up the byte budget
+--          and the rest must be sent again, if what was read used up the byte budget
 --          early: nothing was done, because the write before this one is not complete
 
+local storedCounters
+if COUNTERS then
+  storedCounters = readWithin(BYTE_BUDGET, PAYLOADS, values, 1, count)
+  count = #storedCounters
+end
 local storedInfos = pendingInfoCount > 0 and (movesDueTime or hasVersions)
   and call('HMGET', PENDING_INFO, unpack(values, 1, count))
 
@@ -26,6 +31,14 @@ local newIds = {}
 local function add(i, id, time, payload, version)
   local score = newDues[id] or scores[i]
   local due = not score and dueFor(time)
+
+  if COUNTERS then
+    local refusal = payload and addToSums(id, payload, scores[i] and storedCounters[i])
+    if refusal then
+      return refusal
+    end
+    hasNewPayload[id], payload = hasNewPayload[id] or payload, nil
+  end
 
   if movesDueTime or version then
     local info = newInfos[id] or scores[i] and storedInfos and storedInfos[i] or NO_PENDING_INFO
@@ -62,7 +75,11 @@ for i = 1, count do
   local flags, isPlainRepeat = results[i], scores[i] and not movesDueTime
   if isPlainRepeat and flags == ONLY_A_PAYLOAD then
     position, results[i] = position + 1, MERGED
-    setPayload(values[i], values[position])
+    if COUNTERS then
+      results[i] = addToSums(values[i], values[position], storedCounters[i]) or MERGED
+    else
+      setPayload(values[i], values[position])
+    end
   elseif isPlainRepeat and flags == PAYLOAD_AND_VERSION and storedInfos
     and isNewerReport(i, values[position + 2], storedInfos[i]) then
     position, results[i] = position + 2, MERGED
@@ -76,6 +93,9 @@ for i = 1, count do
   end
 end
 
+if COUNTERS then
+  setSummedPayloads()
+end
 local changed = writeChanges()
 -- Deletes come last: after one, a full server would let the add through.
 if payloadCount > 0 then
@@ -87,7 +107,11 @@ end
 if not changed then
   checkPrimary()
 end
-sendHint(earliestDue, memberArgs / 2)
+if GROUPED then
+  renewTurns()
+else
+  sendHint(earliestDue, memberArgs / 2)
+end
 if count == #shape then
   completeTurn()
 end

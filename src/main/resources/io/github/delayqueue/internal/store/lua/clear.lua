@@ -5,5 +5,8 @@
 
 local pending = call('ZCARD', PENDING)
 call('UNLINK', PENDING, PAYLOADS, PENDING_INFO, RUN_INFO, STOPPED)
+if GROUPED then
+  call('UNLINK', GROUP_IDS, GROUP_TURNS)
+end
 call('HSET', META, 'payloads', '0', 'marks', '0', 'cleared', call('HGET', META, 'token') or '0')
 return recordedReply({ cleared = pending, waiting = call('EXISTS', WAITING) == 1 })

@@ -1,5 +1,5 @@
--- Needs: stamp receipt when_full not_while_migrating size tally dequeue/attempts dequeue/gate dequeue/probe
--- Needs: dequeue/rate_limit dequeue/read_due dequeue/request dequeue/sizes dequeue/split dequeue/take dequeue/upkeep
+-- Needs: stamp receipt when_full not_while_migrating tally dequeue/attempts dequeue/probe dequeue/rate_limit
+-- Needs: dequeue/read_due dequeue/request dequeue/split dequeue/take dequeue/look
 
 -- Checks the lock, then hands out the next batch. dequeue/request.lua lists the arguments.
 -- Reply  status, which is one of:
@@ -11,43 +11,6 @@
 --          wait     with the micros until another look is worthwhile
 --          batch    with its token, the time in ms, rows, payloads, attempts, versions, firstDues,
 --                   failedAts, extras, and whether it must run alone
-
-local stopped = mode ~= 'peek' and replyIfStopped()
-if stopped then
-  return stopped
-end
-
--- Reading every key first also stops one of the wrong type before anything is written.
-local inFlight = call('HLEN', FLIGHT)
-local firstExpiry = tonumber(call('ZRANGE', LEASES, '0', '0', 'WITHSCORES')[2])
-local head = call('ZRANGE', PENDING, '0', '0', 'WITHSCORES')[2]
-local pendingDue = tonumber(head) or math.huge
-local waitingDue = inFlight > 0 and tonumber(call('ZRANGE', WAITING, '0', '0', 'WITHSCORES')[2]) or math.huge
-payloadCount = checkTally(PAYLOADS, 'payloads', payloadCount)
-pendingInfoCount = checkTally(PENDING_INFO, 'marks', pendingInfoCount)
-
-local mustReclaim = needsReclaim(inFlight, firstExpiry)
-if mustReclaim and not hasReclaimed then
-  return reply({ status = 'reclaim' })
-end
-if largest > LARGE_BYTES and mode ~= 'peek' then
-  forgetLargePayloads()
-end
-local nextUpkeep = rememberFor ~= '0' and forgetVersions() and time + 10 or firstExpiry or math.huge
-
-local function waitUntil(ms)
-  return waitFor(math.min(ms, nextUpkeep, waitingDue + offset) * 1000 - timeMicros)
-end
-
-if math.min(pendingDue, waitingDue) > time - offset then
-  if not head and mode ~= 'peek' then
-    cleanUpEmptyQueue(inFlight)
-  end
-  if failing and inFlight == 0 then
-    endFailingWhenIdle()
-  end
-  return mustReclaim and reply({ status = 'reclaim' }) or waitUntil(pendingDue + offset)
-end
 
 local isWaiting, rank = waitingDue <= pendingDue or linger > 0 and waitingDue <= time - offset, nil
 if probePlace then
@@ -72,7 +35,7 @@ end
 -- Adds that fill the batch send no hint, so a lingering consumer looks again a few times.
 local lingerEnd = batch.rows[2] + offset + linger
 if batch.count < batchSize and lingerEnd > time then
-  return waitUntil(math.min(lingerEnd, time + math.max(10, linger / 10)))
+  return waitUntil(math.min(lingerEnd, waitingDue + offset, time + math.max(10, linger / 10)))
 end
 
 local rateWait = rate > 0 and mode ~= 'peek' and limitByRate(batch)

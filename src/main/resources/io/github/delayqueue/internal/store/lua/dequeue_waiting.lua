@@ -1,5 +1,6 @@
 -- Needs: stamp receipt when_full not_while_migrating flight lease order read_id restore run_info schedule wait
 -- Needs: dequeue/attempts dequeue/gate dequeue/probe dequeue/rate_limit dequeue/request dequeue/split dequeue/take
+-- Needs: dequeue/runs
 
 -- Hands out due attempts that wait apart from their follow-ups, and extra runs. Its arguments and its reply
 -- are those of dequeue.lua.
@@ -35,8 +36,7 @@ for _, lease in ipairs(leases) do
     mergeExtraRun(id, held, pending)
     hasMerged = true
   else
-    held.id, held.markedDue, held.due = id, held.due, waitsUntil(id, held)
-    found[#found + 1] = held
+    found[#found + 1] = waitingRun(id, held, waitsUntil(id, held))
   end
 end
 hintScheduled()
@@ -49,14 +49,7 @@ end
 table.sort(found, function(a, b)
   return a.due < b.due or a.due == b.due and precedes(a.id, b.id)
 end)
-local batch = {
-  count = #found, ids = {}, rows = {}, attempts = {}, versions = {}, payloads = {}, extras = {}, runInfoFields = {},
-}
-for i, held in ipairs(found) do
-  batch.ids[i], batch.rows[2 * i - 1], batch.rows[2 * i] = held.id, held.id, digits(held.due)
-  batch.attempts[i], batch.versions[i], batch.payloads[i] = held.attempt + 1, held.version, held.payload
-  batch.extras[i], batch.runInfoFields[i] = held.isExtra, runInfoField(held.id, held)
-end
+local batch = batchOf(found)
 
 local rateWait = rate > 0 and mode ~= 'peek' and limitByRate(batch)
 if rateWait then
@@ -69,15 +62,7 @@ end
 
 return handOut(batch, call('HLEN', FLIGHT), function()
   for i = 1, batch.count do
-    local lease = ownLease(found[i].token, found[i].id)
-    call('ZREM', WAITING, lease)
-    call('ZREM', LEASES, lease)
-    -- If its wait was cut short, the mark of its series follows it to the new due time.
-    local info = found[i].due ~= found[i].markedDue and readRunInfo(batch.runInfoFields[i])
-    if info and belongsToSeries(info, found[i].markedDue) then
-      info.series = digits(found[i].due)
-      writeRunInfo(batch.runInfoFields[i], info)
-    end
+    takeWaiting(found[i])
   end
   if mode == 'poll' then
     call('HDEL', FLIGHT, unpack(batch.ids))

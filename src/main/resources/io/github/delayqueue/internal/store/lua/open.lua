@@ -6,7 +6,8 @@
 local stamp = call('HGET', META, 'stamp')
 if stamp and stamp ~= ARGV[2] then
   return redis.error_reply('REFUSED key ' .. META .. ' says [' .. stamp
-    .. '] but this queue was built as [' .. ARGV[2] .. ']')
+    .. '] but this queue was built as [' .. ARGV[2] .. ']. A queue keeps the kind and the shards of its first write:'
+    .. ' build it with those, or use another name')
 end
 local pending = call('ZCARD', PENDING)
 if ARGV[5] == 'root' and pending > 0 then

@@ -1,4 +1,4 @@
--- Needs: stamp receipt when_full not_while_migrating budget flight lease run_info tally
+-- Needs: stamp receipt when_full not_while_migrating budget flight lease run_info group schedule wait
 
 -- Takes ids out of the queue. One in flight stays with its holder, but will not come back.
 -- ARGV[5]  onwards: the ids, each once
@@ -18,7 +18,7 @@ if call('HLEN', FLIGHT) > 0 then
       call('HDEL', RUN_INFO, runInfoField(id, held))
     end
     local lease = held and ownLease(held.token, id)
-    if held and call('ZREM', WAITING, lease) == 1 then
+    if held and stopWaiting(lease) then
       call('ZREM', LEASES, lease)
       call('HDEL', FLIGHT, id)
     elseif held then
@@ -28,12 +28,9 @@ if call('HLEN', FLIGHT) > 0 then
   end
 end
 
-local pending = call('ZREM', PENDING, unpack(ARGV, 5, last))
-if payloadCount > 0 then
-  tallied('HDEL', PAYLOADS, unpack(ARGV, 5, last))
-end
-if pendingInfoCount > 0 then
-  tallied('HDEL', PENDING_INFO, unpack(ARGV, 5, last))
+local pending = unschedule({ unpack(ARGV, 5, last) })
+if GROUPED then
+  renewTurns()
 end
 call('HDEL', RUN_INFO, unpack(ARGV, 5, last))
 call('HDEL', STOPPED, unpack(ARGV, 5, last))

@@ -39,13 +39,26 @@ local paused, failing, ackedAt, lastError = unpack(call('HMGET', META, 'paused',
 local failingSince, failedAt = readFailing(failing)
 local lastErrorAt, reason = string.match(lastError or '', '^(%S+) (.*)$')
 
+local pending, waiting = call('ZCARD', PENDING), call('HLEN', FLIGHT) - inFlight
+local due = call('ZCOUNT', PENDING, '-inf', cutoff) + call('ZCOUNT', PENDING, FIRST_PARKED, cutoff * PARK)
+if COUNTERS then
+  -- Here every attempt that has come back waits apart.
+  pending, due, waiting = pending + waiting, due + call('ZCOUNT', WAITING, '-inf', cutoff), 0
+end
+local overdue = cutoff - oldest
+if GROUPED then
+  -- The time that ids have waited for the limits of their groups is not the consumers' fault.
+  local needsConsumer = call('ZCOUNT', GROUP_TURNS, '-inf', cutoff) + call('ZCOUNT', LEASES, '-inf', digits(now())) > 0
+  overdue = needsConsumer and math.min(overdue, age(tonumber(call('HGET', META, 'caughtUpAt'))) or overdue) or 0
+end
+
 return reply({
-  pending = call('ZCARD', PENDING),
-  due = call('ZCOUNT', PENDING, '-inf', cutoff) + call('ZCOUNT', PENDING, FIRST_PARKED, cutoff * PARK),
+  pending = pending,
+  due = due,
   inFlight = inFlight,
-  waiting = call('HLEN', FLIGHT) - inFlight,
+  waiting = waiting,
   dead = call('ZCARD', DEAD),
-  overdue = math.floor(math.min(2 ^ 53, cutoff - oldest)),
+  overdue = math.floor(math.min(2 ^ 53, overdue)),
   held = age(math.floor(oldestToken / 1000)),
   paused = paused ~= false,
   failingSince = age(failingSince),

@@ -1,4 +1,4 @@
--- Needs: combine run_info score size stamp tally add/arguments
+-- Needs: combine run_info score size stamp tally group add/arguments
 
 -- Collects what the adds change, so that each key gets one command.
 
@@ -17,6 +17,9 @@ local movedIds, oldDues = {}, {}
 -- The `score` is nil or false for an id that is not pending.
 local function setDue(id, score, due, dueRule)
   local oldDue = score and dueOf(score)
+  if GROUPED then
+    reindex(id, AS_PENDING, oldDue, due)
+  end
   if oldDue ~= due + 0 then
     dueRules[id] = dueRule or nil
     if oldDue and not oldDues[id] then

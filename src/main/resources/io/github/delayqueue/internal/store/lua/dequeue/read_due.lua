@@ -49,7 +49,7 @@ local function parkFollowUps(candidates)
   for i, id in ipairs(candidates.ids) do
     local due = candidates.rows[2 * i] or candidates.rows[2]
     if followUps[i] and not (anyWaits and waitingExtraRun(id)) then
-      parked[#parked + 1] = math.max(1, due) * PARK
+      parked[#parked + 1] = parkedScore(due)
       parked[#parked + 1] = id
     elseif #ids < batchSize then
       ids[#ids + 1] = id

@@ -29,6 +29,11 @@ local function cleanUpEmptyQueue(inFlight)
   if inFlight == 0 and call('EXISTS', RUN_INFO, CLAIMS, WAITING, LARGE) > 0 then
     call('UNLINK', RUN_INFO, CLAIMS, WAITING, LARGE)
   end
+  if GROUPED then
+    if inFlight == 0 then
+      call('UNLINK', GROUP_IDS, GROUP_TURNS, GROUP_HELD)
+    end
+  end
 end
 
 -- Forgets a few of the versions whose time is over. Returns whether more are left.

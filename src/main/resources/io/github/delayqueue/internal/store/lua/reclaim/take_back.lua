@@ -1,4 +1,4 @@
--- Needs: clock end_attempt flight lease read_id
+-- Needs: clock end_attempt flight lease read_id wait
 
 -- ARGV[5]  the consumer's offset in ms
 -- ARGV[6]  the queue's rule for repeats
@@ -10,7 +10,7 @@ local function takeBack(id, held, batchSize)
   if isLeased(held.token, id) then
     return
   elseif held.onFailure == REMOVED then
-    call('ZREM', WAITING, ownLease(held.token, id))
+    stopWaiting(ownLease(held.token, id))
   elseif waitsUntil(id, held) then
     -- Nobody holds this one. It goes on waiting for a consumer.
     call('ZADD', LEASES, digits(now() + 60000), ownLease(held.token, id))

@@ -1,4 +1,4 @@
--- Needs: claim clock flight health letter read_id restore run_info schedule score version wait
+-- Needs: claim clock flight health letter read_id restore run_info schedule score version wait counter group
 
 -- What becomes of an id whose attempt is over. Every attempt ends here: one by one in endAttempt, or with
 -- its whole lease in ackWholeLease. A script then calls leaveFlight, and at its end recordEndings.
@@ -12,7 +12,8 @@ local RETRY, PROBE_RETRY, SNOOZE = 'r', 'p', 'z'
 
 local LEASE_EXPIRED, USUAL_BATCH_SIZE = 'the lease expired', 200
 
-local leaving, acked, ackedVersions, lastRetryAt, failureTime = {}, {}, {}, 0, nil
+local ended, leaving = {}, {}
+local acked, ackedVersions, lastRetryAt, failureTime = {}, {}, 0, nil
 
 -- An extra run waits apart, unless the pending entry is due by the time it comes back.
 local function extraRunComesBack(id, held, terms, due, attempts, info)
@@ -33,6 +34,13 @@ end
 local function comeBack(id, held, terms, due, attempts, info)
   if held.isExtra then
     return extraRunComesBack(id, held, terms, due, attempts, info)
+  end
+  if COUNTERS then
+    -- Its increments never merge with later ones, since its write may have been committed.
+    held.payload = freezeCounter(held.payload, held.token)
+    startWaiting(id, held, due, attempts, terms.offset)
+    writeRunInfo(id, info)
+    return true
   end
   local followUp = readPending(id)
   local rule = followUp and followUp.due > math.max(due, now() - terms.offset)
@@ -130,12 +138,19 @@ local function endAttempt(id, held, terms, ending, first, second)
       waits = tryAgain(id, held, terms, ending, first, info)
     end
   end
+  if GROUPED then
+    ended[#ended + 1] = id
+  end
   leaving[#leaving + 1] = not waits and id or nil
   return isAck and ACK or ending
 end
 
 -- Takes the ids whose attempts have ended out of FLIGHT, and lets their follow-ups fall due.
 local function leaveFlight()
+  if GROUPED then
+    freeSlots(ended)
+    ended = {}
+  end
   if #leaving > 0 then
     unpark(leaving)
     call('HDEL', FLIGHT, unpack(leaving))
@@ -175,7 +190,10 @@ local function ackWholeLease(token, count, ids, versions, rememberFor)
     remember(ids(), versions(), count, rememberFor)
   end
   recordSuccess()
-  if anyIsParked() then
+  if GROUPED then
+    freeSlots(ids())
+  end
+  if GROUPED or anyIsParked() then
     unpark(ids())
     hintScheduled()
   end

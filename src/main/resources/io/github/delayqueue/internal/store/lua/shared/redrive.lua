@@ -13,6 +13,12 @@ local function redrive(letter, resumesAt, offset, remembers)
   end
 
   local held, bytes = readHeld(id)
+  if COUNTERS then
+    letter.payload, bytes = counterToRedrive(letter, held, pending), bytes + 2 * call('HSTRLEN', PAYLOADS, id)
+    if not letter.payload then
+      return bytes, true
+    end
+  end
   local resumes = resumesAt and not pending and (not held or held.isExtra)
   local isExtra = isOfSeries and not resumes
   if held then

@@ -10,6 +10,10 @@ local function dueOf(score)
   return score, false
 end
 
+local function parkedScore(due)
+  return math.max(1, due) * PARK
+end
+
 local function anyIsParked()
   return call('ZCOUNT', PENDING, FIRST_PARKED, LAST_PARKED) > 0
 end

@@ -1,4 +1,4 @@
--- Needs: clock flight lease read_id run_info schedule size
+-- Needs: clock flight lease read_id run_info schedule size group
 
 -- An attempt that must not merge with its follow-up waits in FLIGHT, with a new token that nobody
 -- holds. WAITING has its due time. Its lease ends soon after that, when the first release merges the two.
@@ -10,6 +10,9 @@ local function startWaiting(id, old, due, attempts, offset)
   call('HSET', FLIGHT, id, formatFlight(token, dueText, digits(attempts), COMES_BACK, old.version, old.payload))
   call('ZADD', WAITING, digits(due), ownLease(token, id))
   call('ZADD', LEASES, digits(math.max(now(), due + offset) + 1000), ownLease(token, id))
+  if GROUPED then
+    reindex(id, AS_WAITING, nil, due)
+  end
   expectAt(due)
   return token
 end
@@ -30,17 +33,30 @@ end
 
 -- Makes an attempt due by `due` if it is waiting, and returns whether it is.
 local function endWait(id, held, due)
-  if held.onFailure == REMOVED or not waitsUntil(id, held) then
+  local before = waitsUntil(id, held)
+  if held.onFailure == REMOVED or not before then
     return false
   end
   call('ZADD', WAITING, 'LT', digits(due), ownLease(held.token, id))
+  if GROUPED then
+    reindex(id, AS_WAITING, before, math.min(before, due))
+  end
   expectAt(due)
   return true
 end
 
+-- Takes a member out of WAITING, and returns whether it was there.
+local function stopWaiting(lease)
+  if GROUPED then
+    local _, id = splitLease(lease)
+    reindex(id, AS_WAITING, call('ZSCORE', WAITING, lease), nil)
+  end
+  return call('ZREM', WAITING, lease) == 1
+end
+
 -- Drops a waiting attempt. Without its lease, the id in FLIGHT may be another attempt by now.
 local function dropWaiting(lease)
-  call('ZREM', WAITING, lease)
+  stopWaiting(lease)
   if call('ZREM', LEASES, lease) == 1 then
     local _, id = splitLease(lease)
     call('HDEL', FLIGHT, id)
