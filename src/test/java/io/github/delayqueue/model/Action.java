@@ -27,6 +27,7 @@ enum Action {
   CLEAR(1, Model::hasRun, ControlSteps::clear),
   REDRIVE(5, Model::hasLetter, ControlSteps::redrive),
   REDRIVE_BESIDE_ATTEMPT(2, Model::hasHolder, ControlSteps::redrive),
+  REDRIVE_AFTER_ACK(8, Model::hasLetterBesideRememberedVersion, ControlSteps::redrive),
   PURGE(1, Model::hasLetter, ControlSteps::purge),
   EXPORT(1, Model::hasRun, ControlSteps::exportAndImport),
   EXPORT_BESIDE_WAITING(4, Model::hasWaitingAttempt, ControlSteps::exportAndImport);

@@ -15,11 +15,11 @@ final class ControlSteps {
   static void reschedule(Trial trial, Dice dice) {
     String id = trial.id(dice);
     Trial.View view = trial.view(dice);
-    long delay = dice.oneOf(0, 0, 20, 50, 90);
+    long delay = dice.oneOf(-20, 0, 20, 50, 90);
     long time = trial.model.now + delay;
     trial.called(
         view + "reschedule " + id + " to " + time,
-        dice.oneIn(2)
+        (dice.oneIn(2) && delay >= 0)
             ? view.queue().reschedule(id, Minutes.duration(delay))
             : view.queue().reschedule(id, Minutes.instant(time)),
         new ControlRules(trial.model).reschedule(id, time));
@@ -73,7 +73,7 @@ final class ControlSteps {
     // Only the time keeps the tokens of the new queue above those of the old one.
     trial.model.advance(10);
     backup.importInto(trial.queue.name(), trial.setup.shards());
-    new ExportRules(trial.model).exportAndImport();
+    new ExportRules(trial.model).exportAndImport(backup.ids());
   }
 
   static void purge(Trial trial, Dice dice) {

@@ -1,5 +1,9 @@
 package io.github.delayqueue.model;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
 /** What is left after an export and an import into an empty queue: cli.md. */
 final class ExportRules {
   private final Model model;
@@ -8,8 +12,11 @@ final class ExportRules {
     this.model = model;
   }
 
-  void exportAndImport() {
-    for (Slot slot : model.slots()) {
+  /** The order of the ids in the file shows only in which attempt begins to wait first. */
+  void exportAndImport(List<String> order) {
+    List<Slot> slots = new ArrayList<>(model.slots());
+    slots.sort(Comparator.comparingInt(slot -> order.indexOf(slot.id)));
+    for (Slot slot : slots) {
       slot.rememberedVersion = Content.NO_VERSION;
       model.metIf(slot.hasNextRun(), Case.EXPORT_OF_NEXT_RUN);
       model.metIf(slot.stoppedBy != null, Case.EXPORT_OF_STOPPED_SERIES);

@@ -70,6 +70,11 @@ final class Model {
     return slots().stream().anyMatch(slot -> !slot.letters.isEmpty());
   }
 
+  boolean hasLetterBesideRememberedVersion() {
+    return slots().stream()
+        .anyMatch(slot -> !slot.letters.isEmpty() && rememberedVersion(slot) != Content.NO_VERSION);
+  }
+
   /** Whether a consumer with the lowest offset would find something to hand out or to reclaim. */
   boolean hasWork() {
     long cutoff = now - Collections.min(setup.offsets());
