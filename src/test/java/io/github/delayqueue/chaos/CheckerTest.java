@@ -231,7 +231,7 @@ class CheckerTest {
   }
 
   @Test
-  void taskWorkersThatClaimOnlyOneIdAtATimeInAnOutageAreHeldBack() {
+  void aTaskWorkerThatClaimsNothingInAnOutageIsHeldBack() {
     timeline.outages().add(new Span(1000, 2500));
     failTwiceAndComeBack(3000, 2);
     assertBreaks(Rule.TASKS_HELD_BACK);
@@ -400,11 +400,13 @@ class CheckerTest {
   /** In it, a task worker claims two other ids at once. */
   private void outage(long from, long to) {
     timeline.outages().add(new Span(from, to));
-    Call tasks =
-        new Call(new Lease(1, from), Holder.TASK_WORKER, 0, from, to, Ending.RETRIED, List.of());
-    for (String id : List.of("x", "y")) {
+    int shard = 1;
+    for (Holder holder : List.of(Holder.TASK_WORKER, Holder.JOB_WORKER)) {
+      String id = "x" + shard;
+      Call task =
+          new Call(new Lease(shard++, from), holder, 0, from, to, Ending.RETRIED, List.of());
       adds.add(new Add(id, 1, 1000, Kind.VERSIONED, NEVER));
-      deliveries.add(new Delivery(id, id + "@1", 1000, 0, 1, tasks));
+      deliveries.add(new Delivery(id, id + "@1", 1000, 0, 1, task));
     }
   }
 

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Records each call of one worker. Some fail, some take so long that their ids' follow-ups fall
@@ -22,6 +23,7 @@ import java.util.Random;
  */
 final class Handler implements QueueListener {
   private static final long STEP_MILLIS = 100;
+  private static final long CONNECT_MILLIS = 10;
   private static final int SLOW_STEPS = 5;
   private static final int LONG_STEPS = 25;
 
@@ -39,6 +41,7 @@ final class Handler implements QueueListener {
   private final Switches switches;
   private final Status status;
   private final Random random;
+  private final AtomicInteger connecting = new AtomicInteger();
 
   Handler(DelayQueue queue, Holder holder, Path directory, Status status, long seed) {
     this.queue = queue;
@@ -54,6 +57,9 @@ final class Handler implements QueueListener {
     journal.received(holder, messages);
     Event ending = Event.FAILED;
     try {
+      if (holder.takesTasks() && switches.isDatabaseDown()) {
+        connectInVain(messages.get(0));
+      }
       ending = holder == Holder.JOB_WORKER ? runJob() : work(messages, journal);
     } finally {
       journal.write(ending);
@@ -76,6 +82,21 @@ final class Handler implements QueueListener {
       return ending == Event.SNOOZED
           ? new SnoozeException(SNOOZE)
           : new PermanentFailureException(null);
+    }
+  }
+
+  /** Takes a moment, so that a worker which does more than probe has several such calls at once. */
+  private void connectInVain(Message task) throws InterruptedException {
+    boolean isAlone = connecting.getAndIncrement() == 0;
+    try {
+      Thread.sleep(CONNECT_MILLIS);
+    } finally {
+      connecting.decrementAndGet();
+    }
+    if (!isAlone) {
+      status.raise(
+          holder == Holder.JOB_WORKER ? Count.JOBS_CLAIMED_UP_TO : Count.TASKS_CLAIMED_UP_TO,
+          task.token());
     }
   }
 

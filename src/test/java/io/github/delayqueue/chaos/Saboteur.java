@@ -171,6 +171,12 @@ final class Saboteur {
     Thread.sleep(Setup.LEASE.toMillis());
     long from = Journal.now();
     Thread.sleep(PROBING.toMillis());
+    // However slow the machine is, the outage lasts until each task worker has had its turn.
+    long late = Journal.now();
+    for (Member worker : crew.workers) {
+      worker.awaitCount(Count.TASKS_CLAIMED_UP_TO, late, "its breaker has opened");
+      worker.awaitCount(Count.JOBS_CLAIMED_UP_TO, late, "its breaker has opened");
+    }
     long to = Journal.now();
     // The processes get time to print what happened up to then.
     Thread.sleep(500);

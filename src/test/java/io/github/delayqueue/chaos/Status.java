@@ -16,6 +16,10 @@ final class Status {
     HANDLED_JOBS,
     OPENED_BREAKERS,
     CLOSED_BREAKERS,
+    /** The last token of a task that failed in an outage, beside another call of its worker. */
+    TASKS_CLAIMED_UP_TO,
+    /** The same for a job. */
+    JOBS_CLAIMED_UP_TO,
     /** A time. Every call of the queue that began before it has ended, and so has its future. */
     CALLS_ENDED_UP_TO
   }
@@ -29,6 +33,10 @@ final class Status {
 
   void add(Count count, long more) {
     counts.addAndGet(place(count), more);
+  }
+
+  void raise(Count count, long value) {
+    counts.accumulateAndGet(place(count), value, Math::max);
   }
 
   /** Returns the step that ends the call. */
