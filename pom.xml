@@ -479,6 +479,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.jobrunr</groupId>
+          <artifactId>jobrunr</artifactId>
+          <version>7.5.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.hdrhistogram</groupId>
           <artifactId>HdrHistogram</artifactId>
           <version>2.2.2</version>

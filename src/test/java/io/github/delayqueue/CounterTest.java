@@ -251,6 +251,16 @@ class CounterTest extends Contract {
   }
 
   @Test
+  void anAddMakesItsIdPendingAgainAfterTheSortedSetWasLost() {
+    DelayQueue queue = counters();
+    queue.add(views(id("a"), 1));
+    redis().del(sortedSet());
+
+    assertThat(queue.add(views(id("a"), 2))).isTrue();
+    assertThat(queue.find(id("a")).orElseThrow().increments()).isEqualTo(Map.of("views", 2L));
+  }
+
+  @Test
   void aQueueKeepsTheKindOfItsFirstWrite() {
     counters().add(views("a", 1));
 

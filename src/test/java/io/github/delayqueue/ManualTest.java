@@ -17,8 +17,12 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -103,6 +107,30 @@ class ManualTest extends QueueCase {
       }
     }
     return values;
+  }
+
+  @Test
+  void aCustomerWhoseEndpointHangsHoldsUpNoOtherWebhook() throws Exception {
+    Set<String> posted = ConcurrentHashMap.newKeySet();
+    Semaphore proceed = new Semaphore(0);
+    ToIntFunction<Message> post =
+        task -> {
+          posted.add(task.id());
+          if (task.id().startsWith("slow")) {
+            proceed.acquireUninterruptibly();
+          }
+          return 200;
+        };
+    DelayQueue webhooks = closing((DelayQueue) call("startWebhooks", redis(), post));
+    webhooks.addBatch(anyIds(100).stream().map(id -> "slow:" + id).toList());
+    eventually().until(() -> posted.size() >= 4);
+    webhooks.add("acme:event-7");
+
+    eventually().until(() -> posted.contains("acme:event-7"));
+    assertThat(posted).hasSize(5);
+    webhooks.clear();
+    proceed.release(100);
+    awaitEmpty(webhooks);
   }
 
   @Test

@@ -65,6 +65,14 @@ public final class Bench {
     workloads.put("burst", rig -> new Burst(rig).run());
     workloads.put("tasks", rig -> new Tasks(rig).slow());
     workloads.put("empty-tasks", rig -> new Tasks(rig).empty());
+    workloads.put("jobrunr", rig -> new Tasks(rig).againstJobRunr());
+    workloads.put("counters", rig -> new Counters(rig).async(0.7));
+    workloads.put("far-counters", acrossLink(rig -> new Counters(rig).async(1.2)));
+    workloads.put("merged-counters", rig -> new Counters(rig).merged());
+    workloads.put("hot-counter", rig -> new Counters(rig).hot());
+    workloads.put("fairness", rig -> new Groups(rig).fairness());
+    workloads.put("grouped-tasks", rig -> new Groups(rig).emptyTasks());
+    workloads.put("grouped-growth", rig -> new Groups(rig).growth());
     workloads.put("memory", rig -> new Memory(rig).run());
     workloads.put("idle", rig -> new Idle(rig).run());
     workloads.put("growth", rig -> new Growth(rig).run());

@@ -3,6 +3,7 @@ package io.github.delayqueue.bench;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -33,6 +34,15 @@ final class Load implements AutoCloseable {
             return calls;
           });
     }
+    return sum(loops);
+  }
+
+  /** Runs the loop on each of so many threads. */
+  long sum(int threads, Callable<Integer> loop) throws InterruptedException, ExecutionException {
+    return sum(Collections.nCopies(threads, loop));
+  }
+
+  private long sum(List<Callable<Integer>> loops) throws InterruptedException, ExecutionException {
     long calls = 0;
     for (Future<Integer> loop : pool.invokeAll(loops)) {
       calls += loop.get();

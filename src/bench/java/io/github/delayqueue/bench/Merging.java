@@ -25,11 +25,11 @@ final class Merging {
             2000,
             rig.lineup.of(
                 "`addAsync` with payload and version",
-                library -> perServerSecond(merged(library)),
+                library -> merged(library).perServerSecond(),
                 new Contender(
                     pipeline.name(),
                     pipeline.does(),
-                    () -> perServerSecond(pipeline.turn().call())),
+                    () -> pipeline.turn().call().perServerSecond()),
                 List::of));
     return List.of(
         new Result(
@@ -52,9 +52,5 @@ final class Merging {
             return reporter.finish();
           });
     }
-  }
-
-  private static Sample perServerSecond(Sample sample) {
-    return new Sample(1e6 / sample.cpuMicros(), sample.cpuMicros());
   }
 }

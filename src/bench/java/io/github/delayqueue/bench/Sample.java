@@ -9,4 +9,9 @@ record Sample(double value, double cpuMicros) {
   static Sample of(double value) {
     return new Sample(value, Double.NaN);
   }
+
+  /** The items for each second of the server's CPU time. */
+  Sample perServerSecond() {
+    return new Sample(1e6 / cpuMicros, cpuMicros);
+  }
 }

@@ -2,17 +2,13 @@ package io.github.delayqueue.bench;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 
 /** The task worker: slow tasks over several processes, and tasks that do nothing. */
 final class Tasks {
-  private static final int THREADS = 64;
+  static final int THREADS = 64;
 
   private final Rig rig;
 
@@ -55,7 +51,7 @@ final class Tasks {
         new Result(
             "Tasks that do nothing, 64 threads",
             "tasks a second",
-            new Goal(Goal.Kind.SPEED, 0.5),
+            new Goal(Goal.Kind.SPEED, 0.75),
             rig.race(
                 2000,
                 rig.lineup.of(
@@ -66,7 +62,28 @@ final class Tasks {
                         "one ZPOPMIN for each id: at most once",
                         () -> bareTurn(ids)),
                     List::of)),
-            "50,000 due ids. The time includes starting the threads."));
+            "50,000 due ids. The time of the queue includes starting its threads."));
+  }
+
+  List<Result> againstJobRunr() {
+    List<String> ids = Ids.shuffled(rig.options.count(30_000));
+    Contender ours =
+        new Contender(
+            Contender.OURS,
+            "`taskWorker` with 64 threads",
+            () -> ourTurn(new LinkedLibrary(), ids));
+    Contender peer = new JobRunrPeer(rig, ids.size()).contender();
+    for (int turn = 0; turn < 10; turn++) {
+      ours.takeTurn();
+    }
+    peer.takeTurn();
+    return List.of(
+        new Result(
+            "30,000 tasks due at one instant",
+            "tasks a second",
+            new Goal(Goal.Kind.SPEED, 3),
+            rig.rounds(Math.min(3, rig.options.rounds()), ours, peer),
+            "The tasks do nothing. At most three rounds, after a warm-up of each."));
   }
 
   private Sample ourTurn(Driver.Library library, List<String> ids) throws Exception {
@@ -95,19 +112,6 @@ final class Tasks {
           }
           return popped;
         };
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-    try {
-      return rig.server.rate(
-          ids.size(),
-          () -> {
-            int popped = 0;
-            for (Future<Integer> share : threads.invokeAll(Collections.nCopies(THREADS, popAll))) {
-              popped += share.get();
-            }
-            return popped;
-          });
-    } finally {
-      threads.shutdown();
-    }
+    return rig.server.rate(ids.size(), () -> rig.load.sum(THREADS, popAll));
   }
 }

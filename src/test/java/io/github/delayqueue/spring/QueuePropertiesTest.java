@@ -176,7 +176,7 @@ class QueuePropertiesTest extends SpringCase {
       delimiter = '|',
       textBlock =
           """
-          dealy=5m                            | fleet.dealy                 | batch-size, clock, delay
+          dealy=5m                            | fleet.dealy                 | clock, counters, delay
           worker.thread=2                     | fleet.worker.thread         | worker.threads
           worker.threads=0                    | fleet.worker.threads        | from 1 to 10000
           delay=soon                          | fleet.delay                 | soon

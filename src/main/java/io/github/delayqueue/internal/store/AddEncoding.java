@@ -38,9 +38,15 @@ final class AddEncoding {
     return settings.onRepeat.movesDueTime() ? Script.ADD : Script.ADD_PLAIN;
   }
 
-  static void plain(List<Addition> adds, ResultDetail wanted, Args args) {
-    args.add(timeOf(adds.get(0))).add(wanted == ResultDetail.EACH && adds.size() > 1 ? "each" : "");
-    args.addPacked(new Args().addEach(adds, Addition::id));
+  /** A repeat of one id writes nothing, so it need not check a stamp that the caller has seen. */
+  static void plain(List<Addition> adds, ResultDetail wanted, boolean hasSeenStamp, Args args) {
+    args.add(timeOf(adds.get(0)));
+    if (adds.size() == 1 && hasSeenStamp) {
+      args.add("lone").add(adds.get(0).id());
+    } else {
+      args.add(wanted == ResultDetail.EACH && adds.size() > 1 ? "each" : "");
+      args.addPacked(new Args().addEach(adds, Addition::id));
+    }
   }
 
   static void general(List<Addition> adds, Settings settings, Args args) {

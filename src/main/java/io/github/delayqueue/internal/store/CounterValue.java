@@ -3,7 +3,6 @@ package io.github.delayqueue.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
-import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -22,33 +21,33 @@ public record CounterValue(long sequence, Increments increments, byte @Nullable 
     }
     MessagePack values = new MessagePack(stored);
     long sequence = (Long) Objects.requireNonNull(values.next());
+    byte[] payload = (byte[]) values.next();
     TreeMap<String, Long> sums = new TreeMap<>();
-    // Lua packs a table with no names as a list.
-    if (values.next() instanceof Map<?, ?> byName) {
-      byName.forEach((name, sum) -> sums.put((String) name, (Long) sum));
+    while (values.hasNext()) {
+      String name = new String((byte[]) Objects.requireNonNull(values.next()), UTF_8);
+      sums.put(name, (Long) Objects.requireNonNull(values.next()));
     }
-    return new CounterValue(sequence, Increments.of(sums), (byte[]) values.next());
+    return new CounterValue(sequence, Increments.of(sums), payload);
   }
 
   public byte[] format() {
     int sequenceBytes = sequence == 0 ? 1 : 9;
     int payloadBytes = payload == null ? 1 : 5 + payload.length;
-    ByteBuffer out = ByteBuffer.allocate(sequenceBytes + 3 + increments.size() + payloadBytes);
+    ByteBuffer out = ByteBuffer.allocate(sequenceBytes + increments.size() + payloadBytes);
     if (sequence == 0) {
       out.put((byte) 0);
     } else {
       out.put(MessagePack.INT_64).putLong(sequence);
     }
-    out.put(MessagePack.MAP_16).putShort((short) increments.count());
-    for (int i = 0; i < increments.count(); i++) {
-      byte[] name = increments.name(i).getBytes(UTF_8);
-      out.put(MessagePack.STRING_8).put((byte) name.length).put(name);
-      out.put(MessagePack.INT_64).putLong(increments.amount(i));
-    }
     if (payload == null) {
       out.put(MessagePack.NIL);
     } else {
       out.put(MessagePack.STRING_32).putInt(payload.length).put(payload);
+    }
+    for (int i = 0; i < increments.count(); i++) {
+      byte[] name = increments.name(i).getBytes(UTF_8);
+      out.put(MessagePack.STRING_8).put((byte) name.length).put(name);
+      out.put(MessagePack.INT_64).putLong(increments.amount(i));
     }
     return out.array();
   }

@@ -19,7 +19,6 @@ final class MessagePack {
   static final byte INT_64 = (byte) 0xd3;
   static final byte STRING_8 = (byte) 0xd9;
   static final byte STRING_32 = (byte) 0xdb;
-  static final byte MAP_16 = (byte) 0xde;
 
   private final ByteBuffer in;
 
@@ -36,6 +35,10 @@ final class MessagePack {
     ByteBuffer out = ByteBuffer.allocate(size);
     strings.forEach(string -> out.put(STRING_32).putInt(string.length).put(string));
     return out.array();
+  }
+
+  boolean hasNext() {
+    return in.hasRemaining();
   }
 
   /** Returns null for Lua's nil and false. */

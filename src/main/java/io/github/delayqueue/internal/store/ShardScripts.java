@@ -64,6 +64,10 @@ public final class ShardScripts {
     lock = Objects.requireNonNullElse(settings.lockKey, keys.lock()).getBytes(UTF_8);
   }
 
+  boolean hasSeenStamp() {
+    return stampSeen;
+  }
+
   /** Runs a script that may write. It stamps a shard that is new. */
   public Table run(ScriptText.Owner script, Consumer<Args> ownArgs, Patience patience) {
     return withReceipt(script, receipt -> write(script, ownArgs, receipt, null, patience));

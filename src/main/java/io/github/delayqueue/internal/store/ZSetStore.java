@@ -98,7 +98,7 @@ public final class ZSetStore {
     Script script = AddEncoding.scriptFor(adds, settings);
     Consumer<Args> encoding =
         script == Script.ADD_PLAIN
-            ? args -> AddEncoding.plain(adds, wanted, args)
+            ? args -> AddEncoding.plain(adds, wanted, scripts.hasSeenStamp(), args)
             : args -> AddEncoding.general(adds, settings, args);
     Table reply = scripts.runInTurn(script, encoding, turn);
     boolean isLoneRepeat = script == Script.ADD_PLAIN && adds.size() == 1 && !reply.has("results");

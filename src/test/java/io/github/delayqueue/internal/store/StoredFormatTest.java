@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.github.delayqueue.DeadLetter;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
+import io.github.delayqueue.Lease;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.QueueStats;
 import io.github.delayqueue.RepeatPolicy;
@@ -18,8 +19,11 @@ import java.io.InputStreamReader;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.HostAndPort;
@@ -30,6 +34,7 @@ class StoredFormatTest extends QueueCase {
   static void loadSamples() throws IOException {
     load("format-1.redis");
     load("format-1-of-0.2.0.redis");
+    load("format-2.redis");
   }
 
   /** Sends the lines as inline commands, so that Redis itself reads their quoting. */
@@ -45,6 +50,43 @@ class StoredFormatTest extends QueueCase {
         }
       }
     }
+  }
+
+  @Test
+  void aCounterQueueOfFormat2OpensWithItsSumsAndSequences() throws Exception {
+    DelayQueue queue = open(DelayQueue.builder(redis(), "v2c").clock(testTime).counters());
+    assertThat(queue.find("new").orElseThrow())
+        .extracting(Message::increments, Message::text)
+        .containsExactly(Map.of("views", 3L, "bytes", -500L), "last");
+    assertThat(queue.deadLetters().list(0, 5))
+        .extracting(DeadLetter::increments)
+        .containsExactly(Map.of("views", 11L));
+    assertThat(queue.latest("frozen").orElseThrow().increments()).isEqualTo(Map.of("views", 12L));
+
+    advance(LEASE);
+    assertThat(claim(queue).batch())
+        .extracting(Message::id, Message::increments, Message::sequence)
+        .containsExactly(
+            tuple("held", Map.of("views", 9L), 1893455995000000L),
+            tuple("frozen", Map.of("views", 5L), 1893455990000000L));
+  }
+
+  @Test
+  void aGroupedQueueOfFormat2OpensWithItsTurnsAndLimits() throws Exception {
+    DelayQueue queue =
+        open(
+            DelayQueue.builder(redis(), "v2g").clock(testTime).groupBy(':').maxInFlightPerGroup(1));
+    List<String> errors = errorsOf(queue);
+    List<String> served = new ArrayList<>();
+    for (Duration step : List.of(NOW, NOW, SECOND, LEASE, NOW)) {
+      advance(step);
+      Lease lease = claim(queue);
+      served.addAll(lease.batch().ids());
+      lease.ack();
+    }
+
+    assertThat(served).containsExactly("b:1", "b:2", "c", "a:1", "a:2");
+    assertThat(errors).isEmpty();
   }
 
   @Test

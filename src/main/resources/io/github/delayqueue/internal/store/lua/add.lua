@@ -1,5 +1,5 @@
--- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info budget group add/arguments
--- Needs: add/changes add/on_primary add/results add/rules add/sums
+-- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info group add/arguments add/changes
+-- Needs: add/on_primary add/results add/rules add/sums
 
 -- Makes ids pending, in order.
 -- ARGV[5]  the turn, as turn.lua reads it
@@ -15,17 +15,19 @@
 --          and the rest must be sent again, if what was read used up the byte budget
 --          early: nothing was done, because the write before this one is not complete
 
-local storedCounters
 if COUNTERS then
-  storedCounters = readWithin(BYTE_BUDGET, PAYLOADS, values, 1, count)
-  count = #storedCounters
+  readCounters()
 end
 local storedInfos = pendingInfoCount > 0 and (movesDueTime or hasVersions)
   and call('HMGET', PENDING_INFO, unpack(values, 1, count))
 
 -- Each id's byte of the shape, until its result replaces it.
 local results = { byte(shape, 1, count) }
-local scores = call('ZMSCORE', PENDING, unpack(values, 1, count))
+local scores
+if COUNTERS then
+  scores = not movesDueTime and countersIfAllPending()
+end
+scores = scores or call('ZMSCORE', PENDING, unpack(values, 1, count))
 local newIds = {}
 
 local function add(i, id, time, payload, version)
@@ -33,7 +35,7 @@ local function add(i, id, time, payload, version)
   local due = not score and dueFor(time)
 
   if COUNTERS then
-    local refusal = payload and addToSums(id, payload, scores[i] and storedCounters[i])
+    local refusal = payload and addToCounter(i, id, payload, scores[i])
     if refusal then
       return refusal
     end
@@ -76,26 +78,22 @@ for i = 1, count do
   if isPlainRepeat and flags == ONLY_A_PAYLOAD then
     position, results[i] = position + 1, MERGED
     if COUNTERS then
-      results[i] = addToSums(values[i], values[position], storedCounters[i]) or MERGED
+      results[i] = addToCounter(i, values[i], values[position], true) or MERGED
     else
       setPayload(values[i], values[position])
     end
   elseif isPlainRepeat and flags == PAYLOAD_AND_VERSION and storedInfos
-    and isNewerReport(i, values[position + 2], storedInfos[i]) then
+    and takeNewerReport(i, values[position + 1], values[position + 2], storedInfos[i]) then
     position, results[i] = position + 2, MERGED
-    setReport(values[i], values[position - 1], values[position])
   else
     results[i] = add(i, values[i], readAdd(flags))
-    if flightBytes > BYTE_BUDGET then
-      count = i
-      break
-    end
+  end
+  if bytesRead > BYTE_BUDGET then
+    count = i
+    break
   end
 end
 
-if COUNTERS then
-  setSummedPayloads()
-end
 local changed = writeChanges()
 -- Deletes come last: after one, a full server would let the add through.
 if payloadCount > 0 then

@@ -1,15 +1,17 @@
--- Needs: add/lone_repeat stamp receipt add/turn due_time hint run_info tally add/given_ids add/on_primary add/results
+-- Needs: add/lone_repeat stamp receipt add/turn due_time hint run_info tally add/on_primary add/results
 
 -- Makes ids pending that have one time, no payload and no version, and keeps first due times. Sent
 -- twice it can overwrite nothing, so only a repeat leaves a receipt.
 -- ARGV[5]  the turn, as turn.lua reads it
 -- ARGV[6]  the time, as due_time.lua reads it
--- ARGV[7]  'each' for each id's own result; otherwise only their count is right
--- ARGV[8]  the ids, packed
+-- ARGV[7]  'each' for each id's own result; 'lone' for one id from a client that has seen the stamp; and
+--          otherwise only the count of each result is right
+-- ARGV[8]  the lone id, or else the ids, packed
 -- Reply    results: one character of add/results.lua per id. A lone add of a
 --          pending id has no results
 --          early: nothing was done, because the write before this one is not complete
 
+local given = ARGV[7] == 'lone' and { ARGV[8] } or { cmsgpack.unpack(ARGV[8]) }
 local ids, count, results = given, #given, nil
 
 local mayAddFollowUps = not isQueueDelay(ARGV[6]) and call('HLEN', FLIGHT) > 0

@@ -42,12 +42,6 @@ local function setPayload(id, payload)
   end
 end
 
--- Both at once, for a pending id that the call names only once.
-local function setReport(id, payload, info)
-  infoFields[infoArgs + 1], infoFields[infoArgs + 2], infoArgs = id, info, infoArgs + 2
-  setPayload(id, payload)
-end
-
 -- Returns whether there was anything to write.
 local function writeChanges()
   if payloadArgs > 0 then

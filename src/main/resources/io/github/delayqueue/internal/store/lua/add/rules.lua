@@ -1,11 +1,11 @@
--- Needs: clock combine flight read_id score version add/arguments
+-- Needs: clock combine flight read_id score version add/arguments add/changes
 
 -- What versions and the repeat policy make of one add.
 
 local movesDueTime = rule ~= 'first'
 
 local remembered = remembers and hasVersions and call('HMGET', VERSIONS, unpack(values, 1, count))
-local flightBytes = 0
+local bytesRead = 0
 
 -- Whether the i-th add has a lower version than its id has. With versions remembered, it is also stale
 -- if that version has been handed out. An add that is newer than the pending entry needs no look at the
@@ -17,16 +17,23 @@ local function isStale(i, id, version, pendingVersion)
     return isOutranked(version, pendingVersion)
   end
   local held, size = readHeld(id)
-  flightBytes = flightBytes + size
+  bytesRead = bytesRead + size
   return held
     and (isOutranked(version, held.version) or remembers and version == held.version and held.onFailure ~= REMOVED)
 end
 
--- A quick test that the i-th add is not stale, and that its value of PENDING_INFO can replace the `stored` one:
--- both hold only a version, and the add's is higher.
-local function isNewerReport(i, info, stored)
-  return stored and #stored == #info and stored < info and byte(stored) == COMMA
-    and not (remembered and remembered[i] and versionIn(info) < remembered[i])
+-- The short way for the commonest add of a fleet: a payload and a higher version for a pending id that the call
+-- names once, and whose `stored` value of PENDING_INFO holds only a version. Returns whether it has taken the
+-- i-th add. It calls no other step, since a call costs as much as these lines.
+local function takeNewerReport(i, payload, info, stored)
+  if not (stored and #stored == #info and stored < info and byte(stored) == COMMA and #payload <= usualSize)
+    or remembered and remembered[i] and versionIn(info) < remembered[i] then
+    return false
+  end
+  local id, infos, payloads = values[i], infoArgs + 2, payloadArgs + 2
+  infoFields[infos - 1], infoFields[infos], payloadFields[payloads - 1], payloadFields[payloads] = id, info, id, payload
+  infoArgs, payloadArgs = infos, payloads
+  return true
 end
 
 -- The latest time to which repeats may move an id, as PENDING_INFO keeps it.

@@ -1,32 +1,37 @@
--- Needs: counter add/changes
+-- Needs: budget counter add/arguments add/changes add/rules
 
--- Sums the adds of a counter queue. Each id's value is parsed once and formatted once, however often it comes.
+-- Sums the adds of a counter queue.
 
-local summedIds, sumsById, payloadsById = {}, {}, {}
--- The adds of a call often have the same increments.
-local lastValue, lastAmounts, lastPayload
+-- The values that the ids had, by their places among the adds; and by id, those that this call has given them.
+local storedCounters, newCounters
 
--- Returns why the add is refused, or else takes its `value`. The `stored` one is that of a pending id.
-local function addToSums(id, value, stored)
-  if value ~= lastValue then
-    lastValue, lastAmounts, lastPayload = value, parseCounter(value)
-  end
-  local sums, payload = sumsById[id], payloadsById[id]
-  if not sums then
-    sums, payload = parseCounter(stored)
-  end
-  local refusal = refusalOf(sums, lastAmounts)
-  if refusal then
-    return refusal
-  elseif not sumsById[id] then
-    summedIds[#summedIds + 1], sumsById[id] = id, sums
-  end
-  addAmounts(sums, lastAmounts)
-  payloadsById[id] = lastPayload or payload
+-- Cuts the adds to those whose stored values fit the byte budget.
+local function readCounters()
+  storedCounters, newCounters = readWithin(BYTE_BUDGET, PAYLOADS, values, 1, count), {}
+  count = #storedCounters
 end
 
-local function setSummedPayloads()
-  for _, id in ipairs(summedIds) do
-    setPayload(id, formatCounter(sumsById[id], payloadsById[id]))
+-- Returns a list that is true for every add if all their ids are pending. That spares reading their scores. No
+-- bare ZREM leaves a value behind here, so an id with one is pending unless PENDING has been lost.
+local function countersIfAllPending()
+  for i = 1, count do
+    if not storedCounters[i] then
+      return nil
+    end
   end
+  return call('ZCARD', PENDING) >= payloadCount and storedCounters
+end
+
+-- Takes the `value` of the i-th add, or returns why it is refused.
+local function addToCounter(i, id, value, wasPending)
+  local earlier, refusal = newCounters[id] or wasPending and storedCounters[i], nil
+  if earlier then
+    value, refusal = sumCounters(earlier, value)
+    bytesRead = bytesRead + #earlier
+  end
+  if not refusal then
+    newCounters[id] = value
+    setPayload(id, value)
+  end
+  return refusal
 end

@@ -33,7 +33,11 @@ end
 local function laneOf(group)
   local lane = { group = group, taken = 0, slots = math.huge, tokens = math.huge }
   if mostInFlight > 0 then
-    lane.slots = mostInFlight - call('ZLEXCOUNT', GROUP_HELD, membersOf(group))
+    -- This counts exactly as far as one batch can tell, and needs no command that the other scripts do not.
+    local from, to = membersOf(group)
+    local skipped = math.max(0, mostInFlight - batchSize - 1)
+    local counted = call('ZRANGE', GROUP_HELD, from, to, 'BYLEX', 'LIMIT', skipped, mostInFlight - skipped)
+    lane.slots = mostInFlight - skipped - #counted
   end
   if groupRate > 0 then
     local allowedAt = call('ZSCORE', GROUP_RATES, group) or -math.huge

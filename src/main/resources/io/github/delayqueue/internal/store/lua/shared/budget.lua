@@ -16,6 +16,8 @@ local function readWithin(budget, key, ids, first, last)
     end
     count = math.max(1, count)
     local part, known = call('HMGET', key, unpack(ids, first, first + count - 1)), #values
+    -- The first part needs no larger table.
+    values = known == 0 and part or values
     for i = 1, count do
       values[known + i], bytes = part[i], bytes + (part[i] and #part[i] or 0)
     end

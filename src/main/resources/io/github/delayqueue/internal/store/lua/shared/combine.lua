@@ -17,10 +17,7 @@ end
 -- entry, a payload of `true` keeps the stored one, and payloadOf reads it.
 local function combine(earlier, later)
   if COUNTERS then
-    local sums, payload = parseCounter(earlier.payload)
-    local amounts, laterPayload = parseCounter(later and payloadOf(later))
-    addAmounts(sums, amounts)
-    return formatCounter(sums, laterPayload or payload), ''
+    return (sumCounters(earlier.payload, later and payloadOf(later))), ''
   elseif not later then
     return earlier.payload, earlier.version
   end
@@ -31,10 +28,13 @@ end
 -- What a letter brings back to a counter queue, or nil if its sums do not fit those that are pending. It
 -- loses its payload if the attempt in flight has one, which is newer.
 local function counterToRedrive(letter, held, pending)
-  local amounts, payload = parseCounter(letter.payload)
-  local _, newerPayload = parseCounter(held and held.onFailure ~= REMOVED and held.payload)
-  return not refusalOf(parseCounter(pending and payloadOf(pending)), amounts)
-    and formatCounter(amounts, not newerPayload and payload or nil) or nil
+  local _, refusal = sumCounters(letter.payload, pending and payloadOf(pending))
+  if refusal then
+    return nil
+  elseif held and held.onFailure ~= REMOVED and counterPayload(held.payload) then
+    return dropCounterPayload(letter.payload)
+  end
+  return letter.payload or NO_COUNTER
 end
 
 -- The same for many adds at once, none of which is outranked. The first `size` of `fields` are ids and

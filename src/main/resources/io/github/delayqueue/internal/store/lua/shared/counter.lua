@@ -1,49 +1,51 @@
 -- Needs: add/results
 
--- The format of a payload on a counter queue: three MessagePack values, which are the sequence, the sums by
--- name, and the user's payload or nil. The sequence is 0 until the first attempt has ended, and the token of
--- that attempt from then on. CounterValue.java has the same format.
+-- The format of a payload on a counter queue: MessagePack values in a row, which are the sequence, the user's
+-- payload or nil, and then each name and its sum. The sequence is 0 until the first attempt has ended, and the
+-- token of that attempt from then on. CounterValue.java has the same format.
 
--- Returns the sums, and the user's payload.
-local function parseCounter(value)
-  if not value then
-    return {}, nil
-  end
-  local _, sums, payload = cmsgpack.unpack(value)
-  return sums, payload
-end
-
-local function formatCounter(sums, payload)
-  return cmsgpack.pack(0, sums, payload)
-end
+local NO_COUNTER = '\0\192'
 
 -- Gives the value of an attempt its sequence, unless an earlier attempt has.
 local function freezeCounter(value, token)
-  value = value or formatCounter({})
+  value = value or NO_COUNTER
   return string.byte(value) == 0 and cmsgpack.pack(token + 0) .. string.sub(value, 2) or value
 end
 
--- Why the amounts cannot be added to the sums, or nil if they can.
-local function refusalOf(sums, amounts)
-  local names = 0
-  for name, amount in pairs(amounts) do
-    local sum = sums[name]
-    -- Just above the limit a sum is rounded, so the test is on what is left.
-    if sum and (amount > 0 and sum > 2 ^ 53 - amount or amount < 0 and sum < -2 ^ 53 - amount) then
-      return SUM_TOO_LARGE
-    end
-    names = sum and names or names + 1
-  end
-  if names > 0 then
-    for _ in pairs(sums) do
-      names = names + 1
-    end
-  end
-  return names > 64 and TOO_MANY_NAMES or nil
+local function counterPayload(value)
+  return (select(2, cmsgpack.unpack(value or NO_COUNTER)))
 end
 
-local function addAmounts(sums, amounts)
-  for name, amount in pairs(amounts) do
-    sums[name] = (sums[name] or 0) + amount
+local function dropCounterPayload(value)
+  return cmsgpack.pack(0, nil, select(3, cmsgpack.unpack(value or NO_COUNTER)))
+end
+
+-- Returns one value with the sums of two, the later one's payload if it has any, and no sequence. Also returns
+-- the result of an add that must be refused because it would give this value.
+local function sumCounters(earlier, later)
+  earlier, later = earlier or NO_COUNTER, later or NO_COUNTER
+  -- Most counters have one name, which needs no tables. Any sum from 2^53 on takes the long way.
+  local _, oldPayload, oldName, oldSum, oldMore = cmsgpack.unpack(earlier)
+  local _, payload, name, amount, more = cmsgpack.unpack(later)
+  payload = payload or oldPayload
+  if name and name == oldName and not (more or oldMore) and oldSum + amount < 2 ^ 53 and oldSum + amount > -2 ^ 53 then
+    return cmsgpack.pack(0, payload, name, oldSum + amount)
   end
+
+  local sums, amounts = { select(3, cmsgpack.unpack(earlier)) }, { select(3, cmsgpack.unpack(later)) }
+  local places, refusal = {}, nil
+  for i = 1, #sums, 2 do
+    places[sums[i]] = i + 1
+  end
+  for i = 1, #amounts, 2 do
+    local place = places[amounts[i]] or #sums + 2
+    local sum = sums[place] or 0
+    amount = amounts[i + 1]
+    -- Just above the limit a sum is rounded, so the test is on what is left.
+    if amount > 0 and sum > 2 ^ 53 - amount or amount < 0 and sum < -2 ^ 53 - amount then
+      refusal = SUM_TOO_LARGE
+    end
+    sums[place - 1], sums[place] = amounts[i], sum + amount
+  end
+  return cmsgpack.pack(0, payload, unpack(sums)), #sums > 2 * 64 and TOO_MANY_NAMES or refusal
 end
