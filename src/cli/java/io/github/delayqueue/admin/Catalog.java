@@ -8,11 +8,11 @@ import io.github.delayqueue.internal.store.Stamp;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
@@ -25,10 +25,17 @@ import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.providers.ConnectionProvider;
 import redis.clients.jedis.resps.ScanResult;
 
-/** Finds queues by their stamps, which give each one's name and count of shards. */
+/** Finds queues by their stamps, which give each one's name, kind and count of shards. */
 public final class Catalog {
   /** A queue, and the key prefix of the client that wrote it. */
   public record Found(String name, String keyPrefix) {}
+
+  /** What a queue's first write fixes. */
+  public record Shape(int shards, StoredKind kind) {}
+
+  /** Finds the name also in the stamp of a kind that this version does not know. */
+  private static final Pattern NAME_IN_STAMP =
+      Pattern.compile("(?s)format=\\d+ .*?shards=\\d+ name=(.+)");
 
   private final UnifiedJedis redis;
   private final ConnectionProvider provider;
@@ -64,20 +71,25 @@ public final class Catalog {
     return found;
   }
 
-  /** A sorted set that the library has not yet written to counts as a queue with one shard. */
-  public OptionalInt shardsOf(String name) {
+  /** A sorted set that the library has not yet written to is an ordinary queue with one shard. */
+  public Optional<Shape> shapeOf(String name) {
     Checks.id(name, "The queue's name");
     String text = redis.hget(new Keys(name).name(Key.META), Stamp.FIELD);
     if (text == null) {
-      return holdsIds(name) ? OptionalInt.of(1) : OptionalInt.empty();
+      return holdsIds(name) ? Optional.of(new Shape(1, StoredKind.ORDINARY)) : Optional.empty();
     }
     Stamp.Queue stamp =
         Stamp.parse(text)
+            .filter(parsed -> text.startsWith(formatOf(parsed)))
             .orElseThrow(
                 () ->
                     new Failure(
                         Failure.Kind.FAILED,
-                        "This version of the tool cannot read the stamp " + Log.quote(text) + "."));
+                        "This version of the tool does not know the format or the kind of the queue "
+                            + Log.quote(name)
+                            + ", and has changed nothing. Use a newer one. The stamp is "
+                            + Log.quote(text)
+                            + "."));
     if (!stamp.name().equals(name)) {
       throw Failure.notFound(
           "There is no queue "
@@ -86,30 +98,60 @@ public final class Catalog {
               + Log.quote(stamp.name())
               + ".");
     }
-    return OptionalInt.of(stamp.shards());
+    return Optional.of(new Shape(stamp.shards(), kindOf(stamp)));
   }
 
   /** Returns nothing if there is no such queue. */
   public Optional<StoredQueue> open(String name) {
-    return shardsOf(name).stream()
-        .mapToObj(shards -> new StoredQueue(redis, name, shards, app, monitor))
-        .findAny();
+    return shapeOf(name).map(shape -> new StoredQueue(redis, name, shape, app, monitor));
   }
 
-  /** A missing queue is created by the first write to it, with one shard unless more are wanted. */
-  public StoredQueue openForWriting(String name, @Nullable Integer wantedShards) {
-    int shards = shardsOf(name).orElse(Objects.requireNonNullElse(wantedShards, 1));
-    if (wantedShards != null && shards != wantedShards) {
+  /** Returns nothing for a missing queue, and refuses one that is not as it is wanted. */
+  public Optional<Shape> shapeOf(
+      String name, @Nullable Integer wantedShards, @Nullable StoredKind wantedKind) {
+    Optional<Shape> found = shapeOf(name);
+    found.ifPresent(shape -> check(name, shape, wantedShards, wantedKind));
+    return found;
+  }
+
+  /** A missing queue is created by the first write to it. */
+  public StoredQueue openForWriting(String name, Shape shape) {
+    return new StoredQueue(redis, name, shape, app, monitor);
+  }
+
+  private static void check(
+      String name, Shape shape, @Nullable Integer wantedShards, @Nullable StoredKind wantedKind) {
+    String subject = "The queue " + Log.quote(name);
+    if (wantedShards != null && shape.shards() != wantedShards) {
       throw Failure.badInput(
-          "The queue "
-              + Log.quote(name)
+          subject
               + " already has "
-              + Words.count(shards, "shard")
+              + Words.count(shape.shards(), "shard")
               + ", not "
               + wantedShards
               + ".");
+    } else if (wantedKind != null && !shape.kind().equals(wantedKind)) {
+      throw Failure.badInput(
+          subject
+              + " is already "
+              + shape.kind().describe()
+              + ", not "
+              + wantedKind.describe()
+              + ".");
     }
-    return new StoredQueue(redis, name, shards, app, monitor);
+  }
+
+  /** How the stamp of this kind begins in the formats that the tool knows. */
+  private static String formatOf(Stamp.Queue stamp) {
+    return stamp.counters() || stamp.groupSeparator() != null ? "format=2 " : "format=1 ";
+  }
+
+  private static StoredKind kindOf(Stamp.Queue stamp) {
+    String separator = stamp.groupSeparator();
+    if (separator != null) {
+      return StoredKind.groupedBy(separator, "The stamp's separator");
+    }
+    return stamp.counters() ? StoredKind.COUNTERS : StoredKind.ORDINARY;
   }
 
   private List<Supplier<Connection>> primaries() {
@@ -135,13 +177,14 @@ public final class Catalog {
   /** Only the stamp under a queue's own name counts, and not those of its shards. */
   private Optional<Found> queueAt(Jedis node, String key) {
     return stampAt(node, key)
-        .flatMap(Stamp::parse)
+        .map(NAME_IN_STAMP::matcher)
+        .filter(Matcher::matches)
+        .map(stamp -> stamp.group(1))
         .flatMap(
-            stamp -> {
-              String ownKey = new Keys(stamp.name()).name(Key.META);
+            name -> {
+              String ownKey = new Keys(name).name(Key.META);
               return key.endsWith(ownKey)
-                  ? Optional.of(
-                      new Found(stamp.name(), key.substring(0, key.length() - ownKey.length())))
+                  ? Optional.of(new Found(name, key.substring(0, key.length() - ownKey.length())))
                   : Optional.empty();
             });
   }

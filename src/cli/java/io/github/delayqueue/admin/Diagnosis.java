@@ -56,6 +56,11 @@ public final class Diagnosis {
           "rate-limited",
           "The queue is rate-limited: its consumers take ids as fast as their rateLimit setting allows.");
     }
+    if (overview.waitsForGroupLimits()) {
+      add(
+          "group-limited",
+          "Every due id waits for a limit of its group, so more consumers would not help. The command \"groups\" shows which.");
+    }
   }
 
   private void findFailures() {

@@ -5,7 +5,10 @@ import io.github.delayqueue.internal.store.Letter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Puts ids and dead letters into a queue, a few thousand at a time. */
+/**
+ * Puts ids and dead letters into a queue, a few thousand at a time. A counter queue also needs a
+ * {@link CounterImport} around that.
+ */
 public final class Importer implements Contents {
   /** What is gathered before it is divided among the shards and written. */
   private static final Chunks BUFFER = new Chunks(5000, 2 << 20);
@@ -41,7 +44,13 @@ public final class Importer implements Contents {
   public Result flush() {
     written =
         new Result(
-            written.ids().plus(queue.put(ids, StoredId::id, Shard::putIds)),
+            written
+                .ids()
+                .plus(
+                    queue.put(
+                        ids,
+                        StoredId::id,
+                        queue.kind().hasCounters() ? Shard::putCounters : Shard::putIds)),
             written.letters().plus(queue.put(letters, Letter::id, Shard::putLetters)));
     ids.clear();
     letters.clear();

@@ -4,6 +4,7 @@ import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.store.Letter;
 import io.github.delayqueue.internal.store.ZSetStore.LetterAction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,16 +22,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ids whose letters to take, or empty for those of every id
  * @param error text that a letter's error must contain
+ * @param group the group that a letter's id must have
  */
-public record LetterSelection(StoredQueue queue, List<byte[]> ids, @Nullable String error) {
-  /** The most letters or errors to keep in memory. */
-  public static final int MAX_ROWS = 10_000;
-
+public record LetterSelection(
+    StoredQueue queue, List<byte[]> ids, @Nullable String error, @Nullable String group) {
   private static final Comparator<Letter> OLDEST_FIRST =
       Comparator.comparing(Letter::diedAt).thenComparingLong(Letter::token);
-
-  /** The first rows of a list, and how many letters are selected in all. */
-  public record Top<T>(long total, List<T> rows) {}
 
   /** The letters that have one error. */
   public record ErrorCount(long count, Letter newest) {
@@ -41,7 +38,7 @@ public record LetterSelection(StoredQueue queue, List<byte[]> ids, @Nullable Str
   }
 
   public long count() {
-    return ids.isEmpty() && error == null
+    return ids.isEmpty() && error == null && group == null
         ? queue.api().stats().dead()
         : forEachPage("Counting dead letters", (shard, page) -> {});
   }
@@ -64,7 +61,7 @@ public record LetterSelection(StoredQueue queue, List<byte[]> ids, @Nullable Str
     long total =
         forEachLetter(
             letter -> {
-              if (counts.size() < MAX_ROWS || counts.containsKey(letter.error())) {
+              if (counts.size() < Top.MAX_ROWS || counts.containsKey(letter.error())) {
                 counts.merge(letter.error(), new ErrorCount(1, letter), ErrorCount::plus);
               }
             });
@@ -87,11 +84,18 @@ public record LetterSelection(StoredQueue queue, List<byte[]> ids, @Nullable Str
 
   /** Returns how many letters were selected. */
   private long forEachPage(String step, BiConsumer<Shard, List<Letter>> action) {
+    byte[] groupName = group == null ? null : new Groups(queue).bytesOf(group);
     Monitor.Progress progress = queue.monitor.begin(step, queue.api().stats().dead());
     LongAdder count = new LongAdder();
     BiConsumer<Shard, List<Letter>> onPage =
         (shard, page) -> {
-          List<Letter> selected = page.stream().filter(this::matches).toList();
+          List<Letter> selected =
+              page.stream()
+                  .filter(
+                      letter ->
+                          groupName == null || Arrays.equals(queue.groupOf(letter.id()), groupName))
+                  .filter(this::matches)
+                  .toList();
           if (!selected.isEmpty()) {
             action.accept(shard, selected);
           }
@@ -99,8 +103,8 @@ public record LetterSelection(StoredQueue queue, List<byte[]> ids, @Nullable Str
           progress.advance(page.size());
         };
     if (ids.isEmpty()) {
-      queue.shards.forEach(
-          shard -> shard.readLetters(null, false, page -> onPage.accept(shard, page)));
+      List<Shard> shards = groupName == null ? queue.shards : List.of(queue.shardOf(groupName));
+      shards.forEach(shard -> shard.readLetters(null, false, page -> onPage.accept(shard, page)));
     }
     for (byte[] id : ids) {
       Shard shard = queue.shardOf(id);

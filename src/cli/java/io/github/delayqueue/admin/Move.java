@@ -40,6 +40,14 @@ public final class Move {
     if (new Keys(from.name()).name(Key.META).equals(new Keys(to.name()).name(Key.META))) {
       throw Failure.badInput("FROM and TO would share their keys. Choose another name for TO.");
     }
+    for (StoredQueue queue : List.of(from, to)) {
+      if (queue.kind().hasCounters()) {
+        throw Failure.badInput(
+            "A move cannot use "
+                + queue
+                + ", because it is a counter queue, and a move that is run again could count increments twice. Use export and import.");
+      }
+    }
     this.from = from;
     this.to = to;
     this.timeout = timeout;

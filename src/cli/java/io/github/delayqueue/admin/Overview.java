@@ -44,6 +44,19 @@ public final class Overview {
     return sum("remembered");
   }
 
+  /** The mark that {@link CounterImport} has left, or empty. */
+  String importMark() {
+    return shards.get(0).has("import") ? shards.get(0).text("import") : "";
+  }
+
+  /** Whether ids are due, and the limits of their groups leave nothing for a consumer to do. */
+  public boolean waitsForGroupLimits() {
+    return dueIn(0) > 0
+        && sum("readyGroups") == 0
+        && sum("limitedGroups") > 0
+        && sinceLeaseExpired().isEmpty();
+  }
+
   boolean hasLiveLeases() {
     return sum("liveLeases") > 0;
   }

@@ -1,6 +1,9 @@
 package io.github.delayqueue.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.delayqueue.internal.base.Chunks;
+import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.RepeatRule;
 import io.github.delayqueue.internal.queue.HeldLock;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,9 @@ final class Shard {
   /** An id and its value in the key of remembered versions. */
   @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
   record Remembered(byte[] id, byte[] value) {}
+
+  /** The ids of a group in one page of the pending ids. */
+  record Matches(long count, List<StoredId> ids) {}
 
   private final ShardScripts scripts;
   private final LockProtocol lock;
@@ -76,6 +83,25 @@ final class Shard {
     }
   }
 
+  /** Passes on every group that has an id in the index or in somebody's hands. */
+  void readGroups(Consumer<List<Groups.Counts>> onPage) {
+    List<Groups.Counts> page = groupsAfter(null);
+    while (!page.isEmpty()) {
+      onPage.accept(page);
+      page = groupsAfter(page.get(page.size() - 1).name());
+    }
+  }
+
+  /** Goes through the pending ids, for as long as {@code onPage} returns true. */
+  void findInGroup(byte[] group, boolean withIds, Predicate<Matches> onPage) {
+    Table page = matchesAfter(null, group, withIds);
+    while (page.has("id")
+        && onPage.test(
+            new Matches(page.number("found"), page.table("records").map(StoredId::of)))) {
+      page = matchesAfter(new Position(page.exactScore("due"), page.bytes("id")), group, withIds);
+    }
+  }
+
   void readVersions(Consumer<List<Remembered>> onPage) {
     scan(
         ToolScript.READ_VERSIONS,
@@ -96,6 +122,27 @@ final class Shard {
   Tally putIds(List<StoredId> ids) {
     return tallyOf(
         write(ToolScript.PUT_IDS, args -> {}, ids, PutEncoding::size, PutEncoding::encode));
+  }
+
+  Tally putCounters(List<StoredId> ids) {
+    String results =
+        write(ToolScript.PUT_COUNTERS, args -> {}, ids, PutEncoding::size, PutEncoding::encode);
+    int refused = results.indexOf('x');
+    if (refused >= 0) {
+      throw new Failure(
+          Failure.Kind.FAILED,
+          "Another process has used the id "
+              + Log.quote(new String(ids.get(refused).id(), UTF_8))
+              + " during the import, and left no room for its increments.");
+    }
+    return tallyOf(results);
+  }
+
+  /** Returns false if the mark was not the {@code expected} one. */
+  boolean markImport(String expected, String mark) {
+    return scripts
+        .run(ToolScript.MARK_IMPORT, args -> args.add(expected).add(mark), Patience.UNLIMITED)
+        .has("changed");
   }
 
   Tally putLetters(List<Letter> letters) {
@@ -160,6 +207,22 @@ final class Shard {
           }
         };
     return read(ToolScript.READ_LETTERS, encoding).table("letters").map(Letter::of);
+  }
+
+  private List<Groups.Counts> groupsAfter(@Nullable String last) {
+    Consumer<Args> encoding =
+        args -> {
+          args.add(offsetMillis);
+          if (last != null) {
+            args.add(last);
+          }
+        };
+    return read(ToolScript.READ_GROUPS, encoding).table("groups").map(Groups.Counts::of);
+  }
+
+  private Table matchesAfter(@Nullable Position position, byte[] group, boolean withIds) {
+    return read(
+        ToolScript.FIND_IN_GROUP, args -> Position.encode(position, args).add(group).add(withIds));
   }
 
   private Table pendingAfter(@Nullable Position position) {

@@ -25,10 +25,17 @@ public final class StoredQueue implements AutoCloseable {
   final List<Shard> shards = new ArrayList<>();
   final Monitor monitor;
   private final String name;
+  private final StoredKind kind;
   private final DelayQueue.Builder builder;
   private final DelayQueue api;
 
-  StoredQueue(UnifiedJedis redis, String name, int shardCount, AppSettings app, Monitor monitor) {
+  /** Only says which group an id has. */
+  private final Shards grouping;
+
+  StoredQueue(
+      UnifiedJedis redis, String name, Catalog.Shape shape, AppSettings app, Monitor monitor) {
+    int shardCount = shape.shards();
+    kind = shape.kind();
     this.name = name;
     this.monitor = monitor;
     builder =
@@ -39,11 +46,20 @@ public final class StoredQueue implements AutoCloseable {
     if (app.lockKey() != null) {
       builder.lockKey(app.lockKey());
     }
+    Settings settings = new Settings();
+    Character separator = kind.separator();
+    if (separator != null) {
+      builder.groupBy(separator);
+      settings.groupSeparator = separator.toString();
+    } else if (kind.hasCounters()) {
+      builder.counters();
+      settings.counters = true;
+    }
     api = builder.build();
 
-    Settings settings = new Settings();
     settings.shards = shardCount;
     settings.lockKey = app.lockKey();
+    grouping = new Shards(List.of(), settings);
     Lifetime lifetime = new Lifetime("queue " + Log.quote(name));
     QueueScripts scripts =
         QueueScripts.of(
@@ -61,6 +77,10 @@ public final class StoredQueue implements AutoCloseable {
 
   public String name() {
     return name;
+  }
+
+  public StoredKind kind() {
+    return kind;
   }
 
   public int shardCount() {
@@ -82,6 +102,13 @@ public final class StoredQueue implements AutoCloseable {
   /** The letters of a shard come after its ids, so that an id which dies meanwhile is found. */
   public void export(Contents into) {
     QueueStats stats = api.stats();
+    if (!kind.equals(StoredKind.ORDINARY)) {
+      into.describe(kind);
+    }
+    if (kind.hasCounters() && (!stats.isPaused() || stats.inFlight() > 0)) {
+      monitor.warn(
+          "Workers may count increments that are also in this export. For exact sums, stop the producers, pause the queue, and wait until nothing is in flight.");
+    }
     Monitor.Progress progress =
         monitor.begin("Exporting", stats.pending() + stats.inFlight() + stats.dead());
     for (Shard shard : shards) {
@@ -122,11 +149,17 @@ public final class StoredQueue implements AutoCloseable {
   }
 
   Shard shardOf(byte[] id) {
-    return shards.get(Shards.shardOf(id, shards.size()));
+    return shards.get(Shards.shardOf(groupOf(id), shards.size()));
+  }
+
+  /** Without groups, this is the id itself. */
+  byte[] groupOf(byte[] id) {
+    return grouping.groupOf(id);
   }
 
   /** Gives each shard its own values, in order. */
   <T> Tally put(List<T> values, Function<T, byte[]> idOf, BiFunction<Shard, List<T>, Tally> work) {
+    values.forEach(value -> kind.checkId(idOf.apply(value)));
     Map<Shard, List<T>> own =
         values.stream().collect(Collectors.groupingBy(value -> shardOf(idOf.apply(value))));
     return shards.stream()

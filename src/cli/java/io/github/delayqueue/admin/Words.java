@@ -2,11 +2,14 @@ package io.github.delayqueue.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.delayqueue.internal.base.Log;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers, times and payloads as people read them. */
@@ -58,6 +61,15 @@ public final class Words {
     return textOf(payload)
         .map(text -> text.isEmpty() ? "(empty)" : shorten(text, width))
         .orElseGet(() -> "(" + count(payload.length, "byte") + ", not text)");
+  }
+
+  /** The names are in quotes, because they may hold anything. */
+  public static String increments(Map<String, Long> increments) {
+    return increments.isEmpty()
+        ? "-"
+        : increments.entrySet().stream()
+            .map(one -> Log.quote(one.getKey()) + "=" + one.getValue())
+            .collect(Collectors.joining(" "));
   }
 
   public static String shorten(String text, int width) {

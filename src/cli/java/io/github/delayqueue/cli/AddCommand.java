@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,6 +22,8 @@ import picocli.CommandLine.Parameters;
     description =
         "Add ids. One that is already pending keeps its due time, and takes the new payload.")
 final class AddCommand extends QueueCommand {
+  private static final Pattern INCREMENT = Pattern.compile("(?s)(.+)=([+-]?\\d{1,18})");
+
   @Parameters(index = "1..*", arity = "1..*", paramLabel = "ID", description = "The ids.")
   List<String> ids = new ArrayList<>();
 
@@ -40,6 +44,12 @@ final class AddCommand extends QueueCommand {
 
   @Option(names = "--version", paramLabel = "N", description = "The version.")
   @Nullable Long version;
+
+  @Option(
+      names = "--increment",
+      paramLabel = "NAME=AMOUNT",
+      description = "An increment for a counter queue, such as views=3. Repeat it for more names.")
+  List<String> increments = new ArrayList<>();
 
   @Override
   void run(StoredQueue queue, Context context) {
@@ -71,6 +81,16 @@ final class AddCommand extends QueueCommand {
             : Item.of(id).after(Objects.requireNonNullElse(after, Duration.ZERO));
     if (payload != null) {
       item = item.withPayload(payload);
+    }
+    for (String increment : increments) {
+      Matcher parts = INCREMENT.matcher(increment);
+      if (!parts.matches()) {
+        throw Failure.badInput(
+            "--increment needs a name and a whole number within 2^53 of zero, as in views=3, but is "
+                + Parsing.quote(increment)
+                + ".");
+      }
+      item = item.increment(parts.group(1), Long.parseLong(parts.group(2)));
     }
     return version == null ? item : item.withVersion(version);
   }

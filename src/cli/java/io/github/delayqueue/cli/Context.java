@@ -5,7 +5,6 @@ import io.github.delayqueue.admin.Catalog;
 import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.admin.Monitor;
 import io.github.delayqueue.admin.StoredQueue;
-import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Log;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +40,6 @@ final class Context implements Monitor, AutoCloseable {
                     "There is no queue "
                         + Log.quote(name)
                         + ". The command \"queues\" lists them."));
-  }
-
-  StoredQueue openForWriting(String name, @Nullable Integer shards) {
-    return catalog()
-        .openForWriting(name, shards == null ? null : Checks.range(shards, 1, 256, "--shards"));
   }
 
   /** Says what the command will do, and returns only if the operator agrees. */

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.delayqueue.admin.LetterSelection;
 import io.github.delayqueue.admin.LetterSelection.ErrorCount;
-import io.github.delayqueue.admin.LetterSelection.Top;
+import io.github.delayqueue.admin.StoredKind;
 import io.github.delayqueue.admin.StoredQueue;
+import io.github.delayqueue.admin.Top;
 import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.store.Letter;
@@ -32,6 +33,9 @@ final class DeadCommand extends QueueCommand {
       description = "Only letters whose error contains this text.")
   @Nullable String error;
 
+  @Option(names = "--group", paramLabel = "GROUP", description = "Only the letters of this group.")
+  @Nullable String group;
+
   @Option(
       names = "--limit",
       paramLabel = "N",
@@ -40,17 +44,17 @@ final class DeadCommand extends QueueCommand {
 
   @Override
   void run(StoredQueue queue, Context context) {
-    Checks.range(limit, 1, LetterSelection.MAX_ROWS, "--limit");
-    LetterSelection letters = new LetterSelection(queue, List.of(), error);
+    Checks.range(limit, 1, Top.MAX_ROWS, "--limit");
+    LetterSelection letters = new LetterSelection(queue, List.of(), error, group);
     if (byError) {
       printErrors(letters.commonestErrors(limit), context);
     } else {
-      printNewest(letters.newest(limit), queue.overview().now(), context);
+      printNewest(letters.newest(limit), queue.kind(), queue.overview().now(), context);
     }
   }
 
-  static Json jsonOf(Letter letter) {
-    return ExportFormat.withLetter(new Json().withBytes("id", letter.id()), letter);
+  static Json jsonOf(Letter letter, StoredKind kind) {
+    return ExportFormat.withLetter(new Json().withBytes("id", letter.id()), letter, kind);
   }
 
   private static Json jsonOf(ErrorCount row) {
@@ -60,20 +64,30 @@ final class DeadCommand extends QueueCommand {
         .with("lastDiedAt", row.newest().diedAt());
   }
 
-  private void printNewest(Top<Letter> top, Instant now, Context context) {
+  private void printNewest(Top<Letter> top, StoredKind kind, Instant now, Context context) {
     if (context.options.json || top.total() == 0) {
-      List<Json> letters = top.rows().stream().map(DeadCommand::jsonOf).toList();
+      List<Json> letters = top.rows().stream().map(letter -> jsonOf(letter, kind)).toList();
       context.result(json().with("total", top.total()).with("letters", letters), List.of(none()));
       return;
     }
     try (TextTable table =
-        TextTable.withHeader(context.terminal, "DIED", "", "ID", "ATTEMPTS", "ERROR")) {
+        TextTable.withHeader(
+            context.terminal,
+            "DIED",
+            "",
+            "ID",
+            "ATTEMPTS",
+            kind.hasCounters() ? "INCREMENTS" : null,
+            "ERROR")) {
       for (Letter letter : top.rows()) {
         table.row(
             letter.diedAt(),
             Words.relative(letter.diedAt(), now),
             new String(letter.id(), UTF_8),
             letter.attempts(),
+            kind.hasCounters()
+                ? Words.increments(kind.contentOf(letter.payload()).increments().asMap())
+                : null,
             Words.shorten(letter.error(), ERROR_WIDTH));
       }
     }
@@ -96,7 +110,10 @@ final class DeadCommand extends QueueCommand {
   }
 
   private String none() {
-    return error == null ? "There are no dead letters." : "No dead letter has that error.";
+    String place = group == null ? "" : " in that group";
+    return error == null
+        ? "There are no dead letters" + place + "."
+        : "No dead letter" + place + " has that error.";
   }
 
   private static void tellRest(long rest, Terminal terminal) {

@@ -29,7 +29,8 @@ final class Errors {
       return new Failure(e.isTransient() ? Kind.TRY_AGAIN : Kind.FAILED, messageOf(e));
     } else if (error instanceof JedisException e) {
       return ofRedis(e);
-    } else if (error instanceof IllegalArgumentException) {
+    } else if (error instanceof IllegalArgumentException
+        || error instanceof UnsupportedOperationException) {
       return Failure.badInput(messageOf(error));
     } else if (error instanceof UncheckedIOException e) {
       return new Failure(
@@ -39,6 +40,12 @@ final class Errors {
       return new Failure(Kind.FAILED, "The command needs more memory. Give java a larger -Xmx.");
     }
     return new Failure(Kind.FAILED, error.toString());
+  }
+
+  /** The exit code of bad input promises that nothing was changed. */
+  static Failure explainAfterWrites(Throwable error) {
+    Failure failure = explain(error);
+    return failure.kind == Kind.TRY_AGAIN ? failure : new Failure(Kind.FAILED, messageOf(failure));
   }
 
   private static Failure ofRedis(JedisException error) {

@@ -3,6 +3,7 @@ package io.github.delayqueue.cli;
 import io.github.delayqueue.admin.Contents;
 import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.admin.StoredId;
+import io.github.delayqueue.admin.StoredKind;
 import io.github.delayqueue.admin.StoredQueue;
 import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.store.Letter;
@@ -22,14 +23,19 @@ final class ExportCommand extends QueueCommand {
       queue.export(
           new Contents() {
             @Override
+            public void describe(StoredKind kind) {
+              terminal.print(ExportFormat.line(kind).toString());
+            }
+
+            @Override
             public void add(StoredId id) {
-              terminal.print(ExportFormat.line(id).toString());
+              terminal.print(ExportFormat.line(id, queue.kind()).toString());
               ids++;
             }
 
             @Override
             public void add(Letter letter) {
-              terminal.print(ExportFormat.line(letter).toString());
+              terminal.print(ExportFormat.line(letter, queue.kind()).toString());
               letters++;
             }
           });

@@ -1,7 +1,10 @@
 package io.github.delayqueue.cli;
 
 import io.github.delayqueue.DelayQueueException;
+import io.github.delayqueue.admin.Catalog;
+import io.github.delayqueue.admin.CounterImport;
 import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.admin.ImportCheck;
 import io.github.delayqueue.admin.Importer;
 import io.github.delayqueue.admin.StoredQueue;
 import io.github.delayqueue.admin.Tally;
@@ -9,9 +12,9 @@ import io.github.delayqueue.admin.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,31 +34,69 @@ final class ImportCommand implements Subcommand {
       description = "JSON Lines in UTF-8, or - for standard input.")
   String fileName = "";
 
-  @Option(
-      names = "--shards",
-      paramLabel = "N",
-      description = "The shards of a new queue. The default is 1.")
-  @Nullable Integer shards;
+  @Mixin TargetOptions target = new TargetOptions();
 
   @Override
   public void run(Context context) throws IOException {
-    try (StoredQueue queue = context.openForWriting(name, shards);
-        ImportFile file = ImportFile.open(fileName, context.terminal.in)) {
-      long values = file.check(context.begin("Checking lines", 0));
-      Importer.Result result;
-      try {
-        Importer importer = new Importer(queue);
-        file.readInto(importer, context.begin("Importing", values));
-        result = importer.flush();
-      } catch (DelayQueueException | IllegalArgumentException e) {
-        Failure failure = Errors.explain(e);
-        throw new Failure(
-                failure.kind == Failure.Kind.TRY_AGAIN ? failure.kind : Failure.Kind.FAILED,
-                String.valueOf(failure.getMessage()))
-            .followedBy("The import is not complete. Running it again makes no id pending twice.");
+    Optional<Catalog.Shape> existing = target.find(name, context);
+    try (ImportFile file = ImportFile.open(fileName, context.terminal.in)) {
+      ImportCheck check =
+          new ImportCheck(
+              existing.map(Catalog.Shape::kind).orElse(target.kind()), target.kind() != null);
+      ImportFile.Summary summary = file.check(check, context.begin("Checking lines", 0));
+      Catalog.Shape shape = existing.orElse(target.ofNewQueue(check.kind()));
+      try (StoredQueue queue = context.catalog().openForWriting(name, shape)) {
+        Importer.Result result =
+            queue.kind().hasCounters() && summary.values() > 0
+                ? writeOnce(file, summary, queue, context)
+                : writeRepeatably(file, summary, queue, context);
+        report(result, queue, context);
       }
-      report(result, queue, context);
     }
+  }
+
+  private static Importer.Result writeRepeatably(
+      ImportFile file, ImportFile.Summary summary, StoredQueue queue, Context context)
+      throws IOException {
+    try {
+      return write(file, summary, queue, context);
+    } catch (DelayQueueException | IllegalArgumentException e) {
+      throw Errors.explainAfterWrites(e)
+          .followedBy("The import is not complete. Running it again makes no id pending twice.");
+    }
+  }
+
+  private static Importer.Result writeOnce(
+      ImportFile file, ImportFile.Summary summary, StoredQueue queue, Context context) {
+    CounterImport guard = new CounterImport(queue, summary.digest());
+    Importer.Result result;
+    try {
+      guard.begin();
+      result = write(file, summary, queue, context);
+      guard.complete();
+    } catch (DelayQueueException | Failure | IllegalArgumentException | IOException e) {
+      throw needsOperator(e, CounterImport.ADVICE);
+    }
+    try {
+      guard.endPause();
+    } catch (DelayQueueException e) {
+      throw needsOperator(e, "The import is complete, but the queue may be paused. Resume it.");
+    }
+    return result;
+  }
+
+  /** Trying again does not help, even if the error is transient. */
+  private static Failure needsOperator(Exception error, String advice) {
+    return new Failure(Failure.Kind.FAILED, String.valueOf(Errors.explain(error).getMessage()))
+        .followedBy(advice);
+  }
+
+  private static Importer.Result write(
+      ImportFile file, ImportFile.Summary summary, StoredQueue queue, Context context)
+      throws IOException {
+    Importer importer = new Importer(queue);
+    file.readInto(importer, context.begin("Importing", summary.values()));
+    return importer.flush();
   }
 
   /** What a user should know about ids that did not simply become pending. */

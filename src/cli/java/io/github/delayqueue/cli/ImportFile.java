@@ -1,5 +1,7 @@
 package io.github.delayqueue.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.delayqueue.admin.Contents;
 import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.admin.Monitor;
@@ -10,11 +12,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 
 /** A file of JSON Lines, which an import reads twice: to check it, and to write it. */
 final class ImportFile implements AutoCloseable {
+  /** How many ids and letters a file has, and what tells it from other files of counters. */
+  record Summary(long values, String digest) {}
+
   private final String label;
   private final InputStream source;
   private final Path path;
@@ -47,9 +53,14 @@ final class ImportFile implements AutoCloseable {
     return new ImportFile(isInput ? "Standard input" : name, source, copy, true);
   }
 
-  /** The first reading. It stops at the first wrong line, or returns how many values there are. */
-  long check(Monitor.Progress progress) throws IOException {
+  /**
+   * The first reading. It stops at the first wrong line, which may be one that {@code checks}
+   * refuses.
+   */
+  Summary check(Contents checks, Monitor.Progress progress) throws IOException {
     long values = 0;
+    ExportReader reader = new ExportReader(checks);
+    MessageDigest digest = sha256();
     try (OutputStream copy =
         isCopy
             ? new BufferedOutputStream(Files.newOutputStream(path))
@@ -57,7 +68,11 @@ final class ImportFile implements AutoCloseable {
       LineReader lines = new LineReader(source);
       try {
         for (byte[] line = lines.next(); line != null; line = lines.next()) {
-          if (parse(line).isPresent()) {
+          String json = jsonIn(line);
+          if (reader.read(json)) {
+            if (reader.kind().hasCounters()) {
+              digest.update(json.getBytes(UTF_8));
+            }
             values++;
             progress.advance(1);
           }
@@ -70,20 +85,18 @@ final class ImportFile implements AutoCloseable {
         throw wrong(lines, "the line is too long for Java's heap; give java a larger -Xmx");
       }
     }
-    return values;
+    return new Summary(values, HexFormat.of().formatHex(digest.digest()));
   }
 
   /** The second reading. */
   void readInto(Contents contents, Monitor.Progress progress) throws IOException {
     try (InputStream in = Files.newInputStream(path)) {
       LineReader lines = new LineReader(in);
+      ExportReader reader = new ExportReader(contents);
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        parse(line)
-            .ifPresent(
-                value -> {
-                  value.accept(contents);
-                  progress.advance(1);
-                });
+        if (reader.read(jsonIn(line))) {
+          progress.advance(1);
+        }
       }
     }
   }
@@ -101,7 +114,15 @@ final class ImportFile implements AutoCloseable {
         label + ", line " + lines.number() + ": " + cause + ". Nothing was imported.");
   }
 
-  private static Optional<Consumer<Contents>> parse(byte[] bytes) {
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String jsonIn(byte[] bytes) {
     String line =
         Words.textOf(bytes)
             .filter(text -> text.indexOf(0) < 0)
@@ -109,7 +130,6 @@ final class ImportFile implements AutoCloseable {
                 () ->
                     new IllegalArgumentException("this is not UTF-8 text; save the file as UTF-8"));
     // Files that were joined together have a byte-order mark at the start of each part.
-    String json = (line.startsWith("\uFEFF") ? line.substring(1) : line).strip();
-    return json.isEmpty() ? Optional.empty() : Optional.of(ExportFormat.parse(json));
+    return (line.startsWith("\uFEFF") ? line.substring(1) : line).strip();
   }
 }

@@ -5,11 +5,14 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.github.delayqueue.admin.Holder;
+import io.github.delayqueue.admin.StoredKind;
 import io.github.delayqueue.admin.Tally;
 import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.store.Addition;
+import io.github.delayqueue.internal.store.CounterValue;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one JSON object. A field without a value is left out. */
@@ -42,6 +45,18 @@ final class Json {
     return with(name, isSet ? true : null);
   }
 
+  Json withKind(StoredKind kind) {
+    return with("kind", kind.code()).with("groupBy", kind.separator());
+  }
+
+  /** Takes what a queue of this kind stores as a payload. */
+  Json withContent(StoredKind kind, byte @Nullable [] stored) {
+    CounterValue content = kind.contentOf(stored);
+    return withBytes("payload", content.payload())
+        .with("increments", kind.hasCounters() ? content.increments().asMap() : null)
+        .with("sequence", content.sequence() == 0 ? null : content.sequence());
+  }
+
   Json withTally(Tally tally) {
     return with("added", tally.added()).with("merged", tally.merged()).with("stale", tally.stale());
   }
@@ -66,6 +81,10 @@ final class Json {
       JsonArray array = new JsonArray();
       list.forEach(element -> array.add(elementOf(element)));
       return array;
+    } else if (value instanceof Map<?, ?> map) {
+      Json json = new Json();
+      map.forEach((name, field) -> json.with(String.valueOf(name), field));
+      return json.object;
     } else if (value instanceof Number number) {
       return new JsonPrimitive(number);
     } else if (value instanceof Boolean flag) {

@@ -9,11 +9,13 @@ import io.github.delayqueue.internal.base.Checks;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.StringReader;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -94,18 +96,34 @@ final class JsonFields {
   }
 
   Optional<Long> number(String name, long most) {
+    return number(name, 0, most);
+  }
+
+  Optional<Long> number(String name, long least, long most) {
     return take(name, String.class, "a number")
         .map(
-            text -> {
-              // A tool that prints an exponent has usually rounded the number.
-              String digits = text.strip().replaceFirst("\\.0+$", "");
-              if (!digits.matches("\\d{1,19}")
-                  || Long.compareUnsigned(Long.parseUnsignedLong(digits), most) > 0) {
-                throw new IllegalArgumentException(
-                    name + " must be a whole number from 0 to " + most + ", but is " + quote(text));
-              }
-              return Long.parseLong(digits);
-            });
+            text ->
+                // A tool that prints an exponent has usually rounded the number.
+                Optional.of(text.strip().replaceFirst("\\.0+$", ""))
+                    .filter(digits -> digits.matches("-?\\d{1,19}"))
+                    .map(BigInteger::new)
+                    .filter(number -> number.bitLength() < Long.SIZE)
+                    .map(BigInteger::longValue)
+                    .filter(number -> number >= least && number <= most)
+                    .orElseThrow(
+                        () ->
+                            new IllegalArgumentException(
+                                name
+                                    + " must be a whole number from "
+                                    + least
+                                    + " to "
+                                    + most
+                                    + ", but is "
+                                    + quote(text))));
+  }
+
+  List<String> unreadNames() {
+    return List.copyOf(unread.keySet());
   }
 
   /** A fraction of a millisecond is rounded up, so that nothing is early. */
@@ -137,23 +155,17 @@ final class JsonFields {
 
   <T> Optional<T> object(String name, Function<JsonFields, T> read) {
     return take(name, JsonFields.class, "an object")
-        .map(
-            fields ->
-                within(
-                    name,
-                    () -> {
-                      T value = read.apply(fields);
-                      fields.refuseOthers();
-                      return value;
-                    }));
+        .map(fields -> within(name, () -> fields.whole(read)));
   }
 
-  /** A misspelt field would otherwise lose its value without a word. */
-  void refuseOthers() {
+  /** Refuses a field that is left over. A misspelt one would lose its value without a word. */
+  <T> T whole(Function<JsonFields, T> read) {
+    T value = read.apply(this);
     if (!unread.isEmpty()) {
       throw new IllegalArgumentException(
           "the field " + quote(unread.keySet().iterator().next()) + " is unknown");
     }
+    return value;
   }
 
   private String similarTo(String name) {

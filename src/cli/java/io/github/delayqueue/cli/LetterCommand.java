@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Takes dead letters by id, by error, or all. */
+/** Takes dead letters by id, by error, by group, or all. */
 abstract class LetterCommand extends QueueCommand {
   @Parameters(index = "1..*", paramLabel = "ID", description = "The ids whose letters to take.")
   List<String> ids = new ArrayList<>();
@@ -25,6 +25,9 @@ abstract class LetterCommand extends QueueCommand {
       paramLabel = "TEXT",
       description = "Only letters whose error contains this text.")
   @Nullable String error;
+
+  @Option(names = "--group", paramLabel = "GROUP", description = "Only the letters of this group.")
+  @Nullable String group;
 
   @Option(names = "--all", description = "Every letter.")
   boolean all;
@@ -41,14 +44,14 @@ abstract class LetterCommand extends QueueCommand {
 
   @Command(
       name = "redrive",
-      description = "Make the ids of dead letters due now: by id, by error, or all.")
+      description = "Make the ids of dead letters due now: by id, error or group, or all.")
   static final class Redrive extends LetterCommand {
     Redrive() {
       super(LetterAction.REDRIVE, "Redrove", "Their ids become due now.");
     }
   }
 
-  @Command(name = "purge", description = "Delete dead letters: by id, by error, or all.")
+  @Command(name = "purge", description = "Delete dead letters: by id, error or group, or all.")
   static final class Purge extends LetterCommand {
     Purge() {
       super(LetterAction.PURGE, "Purged", "This cannot be undone.");
@@ -57,13 +60,15 @@ abstract class LetterCommand extends QueueCommand {
 
   @Override
   final void run(StoredQueue queue, Context context) {
-    if (all == (!ids.isEmpty() || error != null)) {
+    if (all == (!ids.isEmpty() || error != null || group != null)) {
       throw Failure.badInput(
-          all ? "--all cannot be used with ids or --error." : "Give ids, --error TEXT or --all.");
+          all
+              ? "--all cannot be used with ids or --error, or with --group."
+              : "Give ids, --error TEXT or --all. A grouped queue also takes --group GROUP.");
     } else if (error != null && error.isBlank()) {
       throw Failure.badInput("--error needs some text. For every letter, use --all.");
     }
-    LetterSelection letters = new LetterSelection(queue, Checks.distinctIds(ids), error);
+    LetterSelection letters = new LetterSelection(queue, Checks.distinctIds(ids), error, group);
     long count = letters.count();
     if (count == 0 && !all) {
       throw Failure.notFound("No dead letter of " + queue + " matches.");
@@ -87,7 +92,9 @@ abstract class LetterCommand extends QueueCommand {
       sentences.add(
           "Kept "
               + Words.count(taken.kept(), "dead letter")
-              + " of a series whose id has another attempt. Try again when that has ended.");
+              + (queue.kind().hasCounters()
+                  ? " whose increments do not fit beside those that are pending. Try again when those are done."
+                  : " of a series whose id has another attempt. Try again when that has ended."));
     }
     context.result(json().with("letters", taken.letters()).with("kept", taken.kept()), sentences);
   }

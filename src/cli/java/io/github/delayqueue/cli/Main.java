@@ -70,6 +70,7 @@ public final class Main {
             new StatusCommand(),
             new ListCommand(),
             new ShowCommand(),
+            new GroupsCommand(),
             new DeadCommand(),
             new LetterCommand.Redrive(),
             new LetterCommand.Purge(),

@@ -10,8 +10,8 @@ import io.github.delayqueue.internal.base.Checks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,11 +34,7 @@ final class MoveCommand implements Subcommand {
       description = "The new queue, which is created if it is missing.")
   String toName = "";
 
-  @Option(
-      names = "--shards",
-      paramLabel = "N",
-      description = "The shards of a new queue. The default is 1.")
-  @Nullable Integer shards;
+  @Mixin TargetOptions target = new TargetOptions();
 
   @Option(
       names = "--timeout",
@@ -53,7 +49,11 @@ final class MoveCommand implements Subcommand {
     }
     Checks.notNegative(timeout, "--timeout");
     try (StoredQueue from = context.open(fromName);
-        StoredQueue to = context.openForWriting(toName, shards)) {
+        StoredQueue to =
+            context
+                .catalog()
+                .openForWriting(
+                    toName, target.find(toName, context).orElse(target.ofNewQueue(from.kind())))) {
       Move move = new Move(from, to, timeout);
       QueueStats stats = from.api().stats();
       context.confirm(
@@ -62,8 +62,9 @@ final class MoveCommand implements Subcommand {
               + " and "
               + to
               + " ("
-              + (context.catalog().shardsOf(toName).isEmpty() ? "new, " : "")
+              + (context.catalog().shapeOf(toName).isEmpty() ? "new, " : "")
               + Words.count(to.shardCount(), "shard")
+              + (to.kind().equals(from.kind()) ? "" : ", " + to.kind().describe())
               + "), move "
               + Words.count(stats.pending(), "pending id")
               + " and "
@@ -72,8 +73,8 @@ final class MoveCommand implements Subcommand {
       Move.Result result;
       try {
         result = move.run();
-      } catch (DelayQueueException | Failure e) {
-        throw Errors.explain(e)
+      } catch (DelayQueueException | Failure | IllegalArgumentException e) {
+        throw Errors.explainAfterWrites(e)
             .followedBy(
                 "The move is not complete, and both queues may still be paused. Nothing is lost. Run the same command again.");
       }

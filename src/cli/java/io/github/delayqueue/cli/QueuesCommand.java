@@ -41,6 +41,7 @@ final class QueuesCommand implements Subcommand {
   static Json countsOf(StoredQueue queue, QueueStats stats) {
     return new Json()
         .with("queue", queue.name())
+        .withKind(queue.kind())
         .with("shards", queue.shardCount())
         .with("pending", stats.pending())
         .with("due", stats.due())
@@ -80,6 +81,7 @@ final class QueuesCommand implements Subcommand {
         TextTable.withHeader(
             context.terminal,
             "QUEUE",
+            "KIND",
             "SHARDS",
             "PENDING",
             "DUE",
@@ -91,6 +93,7 @@ final class QueuesCommand implements Subcommand {
           (queue, stats) ->
               table.row(
                   queue.name(),
+                  queue.kind().code(),
                   queue.shardCount(),
                   stats.pending(),
                   stats.due(),

@@ -3,11 +3,13 @@ package io.github.delayqueue.cli;
 import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.admin.IdState;
 import io.github.delayqueue.admin.Run;
+import io.github.delayqueue.admin.StoredKind;
 import io.github.delayqueue.admin.StoredQueue;
 import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.store.Addition;
+import io.github.delayqueue.internal.store.CounterValue;
 import io.github.delayqueue.internal.store.Letter;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -35,19 +37,19 @@ final class ShowCommand extends QueueCommand {
             .orElseThrow(
                 () -> Failure.notFound("The id " + Log.quote(id) + " is not in " + queue + "."));
     if (context.options.json) {
-      context.terminal.print(jsonOf(found, state).toString());
+      context.terminal.print(jsonOf(found, state, queue.kind()).toString());
     } else {
       try (TextTable table = new TextTable(context.terminal, 2)) {
         table.row("Id", id);
         table.row("State", state.replace('-', ' '));
-        print(found, table);
+        print(found, queue.kind(), table);
       }
     }
   }
 
-  private Json jsonOf(IdState found, String state) {
+  private Json jsonOf(IdState found, String state, StoredKind kind) {
     Json json = json().with("id", id).with("state", state);
-    Json attempt = jsonOf(found.attempt());
+    Json attempt = jsonOf(found.attempt(), kind);
     IdState.Hold hold = found.hold();
     if (hold == null) {
       json.with("waiting", attempt);
@@ -59,17 +61,19 @@ final class ShowCommand extends QueueCommand {
               .with("since", hold.since())
               .with("leaseEndsAt", hold.endsAt()));
     }
-    return json.with("pending", jsonOf(found.pending()))
+    return json.with("pending", jsonOf(found.pending(), kind))
         .with("firstDueAt", found.firstDueAt())
         .with("rememberedVersion", found.rememberedVersion())
-        .with("deadLetters", found.letters().stream().map(DeadCommand::jsonOf).toList());
+        .with(
+            "deadLetters",
+            found.letters().stream().map(letter -> DeadCommand.jsonOf(letter, kind)).toList());
   }
 
-  private static @Nullable Json jsonOf(@Nullable Run run) {
-    return run == null ? null : ExportFormat.withRun(new Json(), run);
+  private static @Nullable Json jsonOf(@Nullable Run run, StoredKind kind) {
+    return run == null ? null : ExportFormat.withRun(new Json(), run, kind);
   }
 
-  private static void print(IdState found, TextTable table) {
+  private static void print(IdState found, StoredKind kind, TextTable table) {
     Instant now = found.now();
     Run attempt = found.attempt();
     if (found.firstDueAt() != null) {
@@ -97,12 +101,12 @@ final class ShowCommand extends QueueCommand {
       table.row("Waiting attempt", "Nobody holds it. " + attemptsUsed(attempt));
     }
     if (attempt != null) {
-      printRun(attempt, now, table);
+      printRun(attempt, kind, now, table);
     }
     if (found.pending() != null) {
       table.row("");
       table.row(attempt == null ? "Pending" : "Pending follow-up", attemptsUsed(found.pending()));
-      printRun(found.pending(), now, table);
+      printRun(found.pending(), kind, now, table);
     }
     for (Letter letter : found.letters()) {
       table.row("");
@@ -114,11 +118,11 @@ final class ShowCommand extends QueueCommand {
       } else if (letter.isOfSeries()) {
         table.row("  Series", "A redrive of this letter is an extra run.");
       }
-      printContent(letter.version(), letter.payload(), table);
+      printContent(letter.version(), letter.payload(), kind, table);
     }
   }
 
-  private static void printRun(Run run, Instant now, TextTable table) {
+  private static void printRun(Run run, StoredKind kind, Instant now, TextTable table) {
     table.row("  Due", Words.time(run.dueAt(), now));
     switch (run.mark()) {
       case NEXT -> table.row("  Series", "This is the next run.");
@@ -126,14 +130,22 @@ final class ShowCommand extends QueueCommand {
       case EXTRA -> table.row("  Series", "This is an extra run.");
       case NONE -> {}
     }
-    printContent(run.version(), run.payload(), table);
+    printContent(run.version(), run.payload(), kind, table);
   }
 
-  private static void printContent(long version, byte @Nullable [] payload, TextTable table) {
+  private static void printContent(
+      long version, byte @Nullable [] stored, StoredKind kind, TextTable table) {
     if (version != Addition.NO_VERSION) {
       table.row("  Version", Long.toString(version));
     }
-    table.row("  Payload", Words.payload(payload, PAYLOAD_WIDTH));
+    CounterValue content = kind.contentOf(stored);
+    if (kind.hasCounters()) {
+      table.row("  Increments", Words.increments(content.increments().asMap()));
+    }
+    if (content.sequence() > 0) {
+      table.row("  Sequence", Long.toString(content.sequence()));
+    }
+    table.row("  Payload", Words.payload(content.payload(), PAYLOAD_WIDTH));
   }
 
   private static String attemptsUsed(Run run) {

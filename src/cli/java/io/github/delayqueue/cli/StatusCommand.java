@@ -3,6 +3,7 @@ package io.github.delayqueue.cli;
 import io.github.delayqueue.QueueStats;
 import io.github.delayqueue.admin.Diagnosis;
 import io.github.delayqueue.admin.Overview;
+import io.github.delayqueue.admin.StoredKind;
 import io.github.delayqueue.admin.StoredQueue;
 import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Checks;
@@ -37,14 +38,20 @@ final class StatusCommand extends QueueCommand {
       return;
     }
     Terminal terminal = context.terminal;
-    terminal.print("Queue " + Log.quote(name) + ", " + Words.count(queue.shardCount(), "shard"));
+    terminal.print(
+        "Queue "
+            + Log.quote(name)
+            + ", "
+            + Words.count(queue.shardCount(), "shard")
+            + ", "
+            + queue.kind().describe());
     terminal.print("");
     reasons.forEach(reason -> terminal.print(reason.text()));
     if (reasons.isEmpty()) {
       terminal.print("The queue is not behind.");
     }
     terminal.print("");
-    printCounts(stats, overview, terminal);
+    printCounts(queue.kind(), stats, overview, terminal);
     terminal.print("");
     printChart(overview, terminal);
     if (stats.failingFor().isZero() && stats.lastError().isPresent()) {
@@ -75,14 +82,16 @@ final class StatusCommand extends QueueCommand {
                 .toList());
   }
 
-  private static void printCounts(QueueStats stats, Overview overview, Terminal terminal) {
+  private static void printCounts(
+      StoredKind kind, QueueStats stats, Overview overview, Terminal terminal) {
     String holder = overview.oldestHolder().map(process -> " by " + process.describe()).orElse("");
     try (TextTable table = new TextTable(terminal, 3)) {
       table.row("Pending", stats.pending());
-      table.row(
-          "Due",
-          stats.due(),
-          stats.due() == 0 ? "" : "the oldest for " + Words.duration(stats.overdue()));
+      String wait =
+          overview.waitsForGroupLimits()
+              ? "held back by the limits of their groups"
+              : "the oldest for " + Words.duration(stats.overdue());
+      table.row("Due", stats.due(), stats.due() == 0 ? "" : wait);
       table.row(
           "In flight",
           stats.inFlight(),
@@ -93,7 +102,10 @@ final class StatusCommand extends QueueCommand {
                   + " ago"
                   + holder);
       if (overview.waitingAttempts() > 0) {
-        table.row("Waiting attempts", overview.waitingAttempts());
+        table.row(
+            "Waiting attempts",
+            overview.waitingAttempts(),
+            kind.hasCounters() ? "frozen, and also counted as pending" : "");
       }
       table.row("Dead letters", stats.dead());
     }

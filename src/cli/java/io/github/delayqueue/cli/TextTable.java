@@ -3,7 +3,10 @@ package io.github.delayqueue.cli;
 import io.github.delayqueue.admin.Words;
 import io.github.delayqueue.internal.base.Log;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Prints rows in columns. The first rows set the widths, so that any number can follow. */
 final class TextTable implements AutoCloseable {
@@ -23,14 +26,19 @@ final class TextTable implements AutoCloseable {
     isNumber = new boolean[columns];
   }
 
-  static TextTable withHeader(Terminal terminal, String... titles) {
+  static TextTable withHeader(Terminal terminal, @Nullable String... titles) {
     TextTable table = new TextTable(terminal, titles.length);
-    table.row((Object[]) titles);
+    table.row(Arrays.asList(titles));
     return table;
   }
 
-  /** A column that holds a number is aligned to the right. */
-  void row(Object... cells) {
+  /** A column of numbers is aligned to the right. A column of nulls is left out. */
+  void row(@Nullable Object... cells) {
+    row(Arrays.asList(cells));
+  }
+
+  private void row(List<?> given) {
+    Object[] cells = given.stream().filter(Objects::nonNull).toArray();
     List<String> row = new ArrayList<>();
     for (int i = 0; i < cells.length; i++) {
       row.add(

@@ -1,4 +1,4 @@
--- Needs: stamp receipt when_full not_while_migrating lease run_info tally wait tool/record
+-- Needs: stamp receipt when_full not_while_migrating lease run_info schedule wait tool/record
 
 -- Drops ids that another queue has now, unless they have changed since they were read.
 -- ARGV[5]  onwards: each id, and the fingerprint of its record
@@ -10,9 +10,7 @@ for at = 5, #ARGV, 2 do
   local record = recordOf(id)
   local drops = record and record.fingerprint == ARGV[at + 1] and not record.isHeld
   if drops then
-    call('ZREM', PENDING, id)
-    tallied('HDEL', PAYLOADS, id)
-    tallied('HDEL', PENDING_INFO, id)
+    unschedule({ id })
     call('HDEL', RUN_INFO, id, id .. EXTRA_SUFFIX)
     call('ZREM', LARGE, id)
     if record.attempt then
@@ -24,4 +22,11 @@ for at = 5, #ARGV, 2 do
     break
   end
 end
+if GROUPED then
+  -- Only a dequeue drops the stale members of the index, and a queue that was moved stays paused.
+  if call('EXISTS', PENDING, FLIGHT) == 0 then
+    call('UNLINK', GROUP_IDS, GROUP_TURNS, GROUP_HELD)
+  end
+end
+hintScheduled()
 return recordedReply({ results = table.concat(results) })

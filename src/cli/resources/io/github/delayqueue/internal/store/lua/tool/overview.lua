@@ -1,4 +1,4 @@
--- Needs: stamp claim clock score lock/value tool/holder
+-- Needs: stamp claim clock group score lock/value tool/holder
 
 -- Reads what explains a queue's state, beyond the counts of stats.lua.
 -- ARGV[5]  the offset in ms
@@ -6,7 +6,9 @@
 -- Reply    time; dueBy: how many ids are due by each of those times, and then all; waiting: the waiting
 --          attempts; liveLeases; remembered: the count of versions; and the holder of the oldest claim.
 --          Also these times in epoch ms, each only if there is one: lockedUntil, limitedUntil, limitUsedAt,
---          takenAt (the last batch), heldSince (the oldest claim) and expiredAt (the oldest expired lease)
+--          takenAt (the last batch), heldSince (the oldest claim) and expiredAt (the oldest expired lease).
+--          readyGroups: the groups that a consumer could serve now; limitedGroups: those at one of their limits;
+--          import: the mark of mark_import.lua
 
 local time, dueBy = now(), {}
 for i = 6, #ARGV do
@@ -30,7 +32,13 @@ local lockedUntil, refusal = readLock()
 if refusal then
   return refusal
 end
-local limitedUntil, emptyAt, token = unpack(call('HMGET', META, 'limitedUntil', 'emptyAt', 'token'))
+local readyGroups, limitedGroups = 0, 0
+if GROUPED then
+  local cutoff = digits(time - ARGV[5])
+  readyGroups = call('ZCOUNT', GROUP_TURNS, '-inf', cutoff)
+  limitedGroups = call('ZCOUNT', GROUP_TURNS, BLOCKED, BLOCKED) + call('ZCOUNT', GROUP_RATES, '(' .. cutoff, '+inf')
+end
+local limitedUntil, emptyAt, token, import = unpack(call('HMGET', META, 'limitedUntil', 'emptyAt', 'token', 'import'))
 local oldest = oldestClaim()
 return reply({
   time = time,
@@ -38,6 +46,9 @@ return reply({
   waiting = waiting,
   liveLeases = #heldLeases('(' .. digits(time), '+inf'),
   remembered = call('HLEN', VERSIONS),
+  readyGroups = readyGroups,
+  limitedGroups = limitedGroups,
+  import = import,
   holder = oldest and holderOf(digits(oldest)),
   lockedUntil = lockedUntil and math.min(2 ^ 53, lockedUntil + 0),
   limitedUntil = tonumber(limitedUntil),

@@ -1,24 +1,14 @@
 -- Needs: stamp receipt tool/unless_full not_while_migrating clock combine flight letter read_id restore run_info
--- Needs: schedule size version wait
+-- Needs: schedule version wait tool/given_run
 
 -- Stores ids that come from a file or from another queue. Putting an id twice changes nothing more.
--- ARGV[5]  onwards, for each id: the id, its newest run, and an earlier one, whose due time is empty if there is
---          none. A run is seven arguments, as in record.lua: due, attempts, version, '+' and any payload, mark,
---          firstDue or empty, and 1 if it has crashed
+-- ARGV[5]  onwards, for each id: the id, its newest run, and an earlier one, as in given_run.lua
 -- Reply    results: one character for as many ids as fit the byte budget: n (new), m (merged with what the
 --          queue had), or s (stale, because the queue knows a newer version)
 
 local NO_ROOM = 'this extra run arrived while its id had another attempt'
 
 local results, bytes = {}, 0
-
-local function runAt(at)
-  return ARGV[at] ~= '' and {
-    due = ARGV[at] + 0, attempts = ARGV[at + 1] + 0, version = ARGV[at + 2],
-    payload = ARGV[at + 3] ~= '' and string.sub(ARGV[at + 3], 2),
-    mark = ARGV[at + 4], isExtra = ARGV[at + 4] == 'extra', firstDue = ARGV[at + 5], crashed = ARGV[at + 6] == '1',
-  }
-end
 
 -- A retry and every run of a series may have the version that is remembered.
 local function isStale(id, run, held, isOfSeries)
@@ -28,23 +18,6 @@ local function isStale(id, run, held, isOfSeries)
   local remembered = rememberedIn(call('HGET', VERSIONS, id))
   return run.version < remembered or run.version == remembered and run.attempts == 0 and not isOfSeries
     or held and isOutranked(run.version, held.version)
-end
-
--- A snooze or a free failure uses no attempt, and leaves only a first due time.
-local function hasTries(run)
-  return run.attempts > 0 or run.firstDue ~= ''
-end
-
-local function keepTries(info, run)
-  if hasTries(run) then
-    info.firstDue, info.failed = run.firstDue, run.crashed and '' or digits(run.attempts)
-  end
-end
-
--- Returns the token.
-local function putWaiting(id, run)
-  recordSize(id, #(run.payload or ''))
-  return startWaiting(id, run, run.due, run.attempts, 0)
 end
 
 -- What the queue has is newer, unless versions say otherwise. Of two due times the later one holds, so

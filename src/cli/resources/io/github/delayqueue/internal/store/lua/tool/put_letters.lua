@@ -1,4 +1,4 @@
--- Needs: stamp receipt tool/unless_full letter
+-- Needs: stamp receipt tool/unless_full letter tool/sequence
 
 -- Stores dead letters that come from a file or from another queue.
 -- ARGV[5]  onwards, for each letter: the id, the token, the time of death, the attempts, the version, the
@@ -54,6 +54,9 @@ for at = 5, #ARGV, 9 do
     diedAt = ARGV[at + 2] + 0, attempt = ARGV[at + 3], version = ARGV[at + 4], reason = ARGV[at + 5],
     payload = ARGV[at + 6] ~= '' and string.sub(ARGV[at + 6], 2), isOfSeries = ARGV[at + 7] == '1',
   }
+  if COUNTERS then
+    passSequence(letter.payload)
+  end
   results[#results + 1] = put(ARGV[at], ARGV[at + 1] + 0, letter)
   if ARGV[at + 8] ~= '' then
     writeStop(ARGV[at], letter.token, ARGV[at + 8] + 0)

@@ -1,4 +1,4 @@
--- Needs: stamp tool/unless_full not_while_migrating clock read_id run_info tally version
+-- Needs: stamp tool/unless_full not_while_migrating clock read_id run_info schedule version
 
 -- Stores the remembered versions of another queue.
 -- ARGV[5]  onwards: each id, and its value as in version.lua
@@ -9,9 +9,7 @@ local function dropLateReport(id, version)
   local pending = readPending(id)
   if pending and pending.version ~= '' and pending.version < version and pending.attempts == ''
     and not belongsToSeries(readRunInfo(id), pending.due) then
-    call('ZREM', PENDING, id)
-    tallied('HDEL', PAYLOADS, id)
-    tallied('HDEL', PENDING_INFO, id)
+    unschedule({ id })
   end
 end
 
@@ -25,4 +23,5 @@ for at = 5, #ARGV, 2 do
   end
   results[#results + 1] = version ~= '' and 'n' or 's'
 end
+hintScheduled()
 return reply({ results = table.concat(results) })

@@ -1,8 +1,8 @@
--- Needs: stamp letter
+-- Needs: stamp counter letter
 
 -- Reads a page of dead letters, in falling order of their names. So each id's newest letter comes first.
 -- ARGV[5]  the id whose letters to read, or empty for all
--- ARGV[6]  1 to give the payloads
+-- ARGV[6]  1 to give the payloads. A counter queue always gives the sequence and the sums
 -- ARGV[7]  and ARGV[8]: the id and the token of the last letter of the page before, if there was one
 -- Reply    letters: as letter.lua reads them, each with resumesAt if it resumes its series
 
@@ -15,7 +15,12 @@ local from = ARGV[7] and '(' .. letterName(ARGV[7], ARGV[8]) or max
 for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '0', '500')) do
   page[i] = readLetter(name)
   page[i].resumesAt = readStop(name)
-  page[i].payload = ARGV[6] == '1' and page[i].payload
+  if COUNTERS then
+    local sequence, sums, payload = cmsgpack.unpack(freezeCounter(page[i].payload, page[i].token))
+    page[i].payload = cmsgpack.pack(sequence, sums, ARGV[6] == '1' and payload or nil)
+  else
+    page[i].payload = ARGV[6] == '1' and page[i].payload
+  end
   bytes = bytes + page[i].size
   if bytes > BYTE_BUDGET then
     break

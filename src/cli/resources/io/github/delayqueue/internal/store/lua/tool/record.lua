@@ -1,4 +1,4 @@
--- Needs: flight read_id run_info
+-- Needs: counter flight read_id run_info
 
 -- A run, as the tool reads it:
 --   due, attempts (those used), version, payload
@@ -44,6 +44,9 @@ local function recordOf(id)
   end
 
   if held then
+    if COUNTERS then
+      held.payload = freezeCounter(held.payload, held.token)
+    end
     local waits = waitsUntil(id, held)
     local run = runOf(waits or held.due, held.attempt - (waits and 0 or 1), held.version, held.payload)
     if held.isExtra then
