@@ -155,6 +155,15 @@ class CounterToolTest extends ToolCase {
   }
 
   @Test
+  void anIdWithoutIncrementsSurvivesAnExportAndAnImport() {
+    counters().add("a");
+    String export = tool().out("export", name);
+    assertThat(export).contains("\"increments\":{}");
+    tool().typing(export).out("import", copy, "-");
+    assertThat(tool().out("export", copy)).isEqualTo(export);
+  }
+
+  @Test
   void aLetterKeepsItsIncrementsAndItsSequence() throws Exception {
     DelayQueue queue = counters();
     queue.add(views("a", 7).withPayload("text"));

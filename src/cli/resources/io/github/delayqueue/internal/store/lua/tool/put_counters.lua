@@ -15,7 +15,7 @@ local function put(id, newest, earlier)
   local pending = readPending(id)
   bytes = bytes + call('HSTRLEN', PAYLOADS, id)
   if call('HEXISTS', FLIGHT, id) == 1
-    or open and pending and refusalOf(parseCounter(payloadOf(pending)), (parseCounter(open.payload))) then
+    or open and pending and select(2, sumCounters(open.payload, payloadOf(pending))) then
     return 'x'
   end
   if frozen then

@@ -16,8 +16,8 @@ for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '
   page[i] = readLetter(name)
   page[i].resumesAt = readStop(name)
   if COUNTERS then
-    local sequence, sums, payload = cmsgpack.unpack(freezeCounter(page[i].payload, page[i].token))
-    page[i].payload = cmsgpack.pack(sequence, sums, ARGV[6] == '1' and payload or nil)
+    local value = freezeCounter(page[i].payload, page[i].token)
+    page[i].payload = ARGV[6] == '1' and value or freezeCounter(dropCounterPayload(value), (cmsgpack.unpack(value)))
   else
     page[i].payload = ARGV[6] == '1' and page[i].payload
   end
