@@ -135,7 +135,7 @@ class InterruptedCallTest extends QueueCase {
               public void interrupt() {
                 if (hasThrown.getCount() > 0) {
                   hasThrown.countDown();
-                  throw new OutOfMemoryError("Java heap space");
+                  throw new StackOverflowError();
                 }
                 super.interrupt();
               }
