@@ -30,6 +30,7 @@ record PropertyGroup(String prefix) {
     try {
       return use.get();
     } catch (IllegalArgumentException
+        | UnsupportedOperationException
         | NoSuchBeanDefinitionException
         | BeanNotOfRequiredTypeException e) {
       RuntimeException invalid = invalid(property, value, String.valueOf(e.getMessage()));

@@ -47,7 +47,11 @@ final class WorkerMethod {
     if (!StringUtils.hasLength(target.name())) {
       return null;
     } else if (declared.getParameterTypes()[0] == Batch.class) {
-      return target.worker(guard.apply(this::invoke));
+      try {
+        return target.worker(guard.apply(this::invoke));
+      } catch (UnsupportedOperationException e) {
+        throw invalid("must take a Message instead of a Batch: " + e.getMessage());
+      }
     }
     BatchHandler task = guard.apply(one -> invoke(one.messages().get(0)));
     return target.taskWorker(message -> task.handle(Batch.of(message)));
