@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -30,11 +31,6 @@ final class Receipts {
       this.key = key;
     }
 
-    /** Its key lasts for two minutes from the moment at which Redis gets the call. */
-    boolean isNearItsExpiry() {
-      return System.nanoTime() - takenNanos > TimeUnit.SECONDS.toNanos(90);
-    }
-
     void advance() {
       serial++;
     }
@@ -53,10 +49,12 @@ final class Receipts {
   }
 
   private final Keys keys;
+  private final LongSupplier nanoTime;
   private final Deque<Receipt> free = new ConcurrentLinkedDeque<>();
 
-  Receipts(Keys keys) {
+  Receipts(Keys keys, LongSupplier nanoTime) {
     this.keys = keys;
+    this.nanoTime = nanoTime;
   }
 
   /** A receipt for a new call. */
@@ -67,8 +65,13 @@ final class Receipts {
     }
     receipt.advance();
     receipt.isRepeated = false;
-    receipt.takenNanos = System.nanoTime();
+    receipt.takenNanos = nanoTime.getAsLong();
     return receipt;
+  }
+
+  /** Its key lasts for two minutes from the moment at which Redis gets the call. */
+  boolean isNearItsExpiry(Receipt receipt) {
+    return nanoTime.getAsLong() - receipt.takenNanos > TimeUnit.SECONDS.toNanos(90);
   }
 
   void giveBack(Receipt receipt) {

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,12 +54,24 @@ public final class ShardScripts {
       String queueName,
       Keys keys,
       LongConsumer onHint) {
+    this(runner, settings, onLostKey, queueName, keys, onHint, System::nanoTime);
+  }
+
+  /** {@code nanoTime} measures the age of a call. */
+  ShardScripts(
+      ScriptRunner runner,
+      Settings settings,
+      Consumer<String> onLostKey,
+      String queueName,
+      Keys keys,
+      LongConsumer onHint,
+      LongSupplier nanoTime) {
     this.runner = runner;
     this.settings = settings;
     this.onLostKey = onLostKey;
     this.onHint = onHint;
     this.keys = keys;
-    receipts = new Receipts(keys);
+    receipts = new Receipts(keys, nanoTime);
     stamp = new Stamp(runner, queueName, settings, keys);
     channel = (settings.hints ? keys.channel() : "").getBytes(UTF_8);
     lock = Objects.requireNonNullElse(settings.lockKey, keys.lock()).getBytes(UTF_8);
@@ -161,7 +174,7 @@ public final class ShardScripts {
   }
 
   private void unlink(Keys owner, List<byte[]> names) {
-    Receipts.Receipt receipt = new Receipts(owner).take();
+    Receipts.Receipt receipt = new Receipts(owner, System::nanoTime).take();
     List<byte[]> scriptKeys = new ArrayList<>(List.of(receipt.key));
     scriptKeys.addAll(names);
     Args args = runner.args(stamp.text, channel, receipt.serial());
@@ -217,7 +230,7 @@ public final class ShardScripts {
 
   /** Without its receipt, an increment that is sent again would count twice. */
   private void checkAge(ScriptText.Owner script, Receipts.Receipt receipt) {
-    if (settings.counters && script == Script.ADD && receipt.isNearItsExpiry()) {
+    if (settings.counters && script == Script.ADD && receipts.isNearItsExpiry(receipt)) {
       throw Failures.lasting(
           runner.subject,
           "the add has had no answer for 90 seconds. It may have been counted, and is not sent again");

@@ -10,6 +10,7 @@ import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
 import io.github.delayqueue.RedisLock;
 import io.github.delayqueue.RetryPolicy;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.store.Script;
 import io.github.delayqueue.support.OwnServerCase;
 import io.github.delayqueue.support.RedisProcess;
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.SslOptions;
@@ -37,6 +39,9 @@ class AccessTest extends OwnServerCase {
       "del exists get getrange getset hdel hexists hget hincrby hlen hmget hscan hset hstrlen"
           + " pexpire set setnx time unlink zadd zcard zcount zmscore zrange zrem zremrangebyrank"
           + " zscore";
+
+  /** What {@code maxInFlightPerGroup} needs besides. */
+  private static final String FOR_GROUP_LIMITS = "zlexcount";
 
   private static final String FOR_HINTS = "publish subscribe unsubscribe ping";
   private static final String QUEUE = "app:{q}";
@@ -120,21 +125,63 @@ class AccessTest extends OwnServerCase {
     assertLockWorks(RedisLock.of(userWith("~app:* resetchannels +@all"), "app:x"));
   }
 
-  @Test
-  void theListedCommandsAreExactlyThoseThatScriptsCall() {
+  @ParameterizedTest
+  @EnumSource(QueueKind.class)
+  void theListedCommandsAreExactlyThoseThatScriptsCall(QueueKind kind) {
+    String listed = kind == QueueKind.GROUPED ? IN_SCRIPTS + " " + FOR_GROUP_LIMITS : IN_SCRIPTS;
     Pattern call = Pattern.compile("(?:call|tallied)\\(\\s*'([A-Z]+)'");
     assertThat(
             Arrays.stream(Script.values())
-                .flatMap(script -> call.matcher(script.text().source()).results())
+                .filter(script -> script != Script.DEQUEUE_GROUPED || kind == QueueKind.GROUPED)
+                .flatMap(script -> call.matcher(script.text().source(kind)).results())
                 .map(match -> match.group(1).toLowerCase(Locale.ROOT))
                 .distinct())
-        .containsExactlyInAnyOrder((IN_SCRIPTS + " publish").split(" ", -1));
+        .containsExactlyInAnyOrder((listed + " publish").split(" ", -1));
   }
 
   @Test
   void theListedCommandsAreEnough() throws Exception {
     RedisClient redis = userWith("~app:* resetchannels " + justThese("eval evalsha " + IN_SCRIPTS));
     assertEverythingWorks(on(redis, QUEUE));
+  }
+
+  @Test
+  void theListedCommandsAreEnoughForACounterQueue() throws Exception {
+    RedisClient redis = userWith("~app:* resetchannels " + justThese("eval evalsha " + IN_SCRIPTS));
+    assertAttemptsWork(on(redis, QUEUE).counters(), Item.of("a").increment("views", 1));
+  }
+
+  @Test
+  void theListedCommandsAreEnoughForAGroupedQueue() throws Exception {
+    RedisClient redis = userWith("~app:* resetchannels " + justThese("eval evalsha " + IN_SCRIPTS));
+    assertAttemptsWork(on(redis, QUEUE).groupBy(':').rateLimitPerGroup(1000), Item.of("acme:1"));
+  }
+
+  @Test
+  void aLimitOnTheIdsInFlightPerGroupNeedsOneMoreCommand() throws Exception {
+    String commands = justThese("eval evalsha " + IN_SCRIPTS + " " + FOR_GROUP_LIMITS);
+    DelayQueue.Builder builder = on(userWith("~app:* resetchannels " + commands), QUEUE);
+    assertAttemptsWork(builder.groupBy(':').maxInFlightPerGroup(1), Item.of("acme:1"));
+  }
+
+  /** Uses only what every kind of queue allows. */
+  private void assertAttemptsWork(DelayQueue.Builder builder, Item item) throws Exception {
+    DelayQueue queue = open(builder.maxPollInterval(Duration.ofMillis(50)));
+    List<String> errors = errorsOf(queue);
+    queue.add(item);
+    assertThat(queue.claim(MINUTE).orElseThrow().retry(NOW)).isTrue();
+    assertThat(open(builder.leaseTime(MS)).claim(MINUTE)).isPresent();
+    Lease last = queue.claim(MINUTE).orElseThrow();
+    queue.add(item);
+    assertThat(last.fail(new IllegalStateException())).isTrue();
+    assertThat(queue.deadLetters().redriveAll()).isEqualTo(1);
+    assertThat(queue.stats().due()).isEqualTo(1);
+    assertThat(queue.claim(MINUTE).orElseThrow().ack()).isTrue();
+    queue.addBatch(anyIds(3));
+    assertThat(queue.remove(anyIds(1))).isEqualTo(1);
+    assertThat(queue.clear()).isEqualTo(2);
+    queue.delete();
+    assertThat(errors).isEmpty();
   }
 
   @ParameterizedTest

@@ -51,6 +51,17 @@ class ProducerBoundsTest extends OwnServerCase {
   }
 
   @Test
+  void theMemoryOfAMergeWindowFollowsTheIdsAndNotTheIncrements() throws Exception {
+    String sentEarly =
+        resultOf(ChildJvm.start(List.of("-Xmx32m"), ProducerChild.class, childArgs("counters")));
+
+    assertThat(sentEarly).isEqualTo("0");
+    assertThat(open(stepped().counters()).list(1000).messages())
+        .hasSize(1000)
+        .allMatch(message -> message.increments().get("views") == 3000);
+  }
+
+  @Test
   void callbacksThatAddUseABoundedNumberOfThreads() throws Exception {
     DelayQueue queue = queue();
     List<CompletableFuture<Void>> chains = new ArrayList<>();

@@ -29,6 +29,8 @@ final class ProducerChild {
           switch (args[2]) {
             case "callback", "listener" -> outrun(builder.build(), args[2]);
             case "window" -> fillAMergeWindow(builder.mergeWindow(Duration.ofHours(1)).build());
+            case "counters" ->
+                countInAMergeWindow(builder.counters().mergeWindow(Duration.ofHours(1)).build());
             case "size" -> sizeOnVirtualThreads(builder.shards(12).build());
             case "bulk" -> interruptBulkCalls(builder.build());
             case "exit" -> exitInACallback(builder.build());
@@ -87,6 +89,19 @@ final class ProducerChild {
     }
     queue.close();
     return callbacks.toString();
+  }
+
+  /**
+   * Adds more increments than the heap could hold one by one. Returns how many ids Redis had before
+   * the close, which a window that grew with them would have sent early.
+   */
+  private static String countInAMergeWindow(DelayQueue queue) {
+    for (int i = 0; i < 3_000_000; i++) {
+      var unused = queue.addAsync(Item.of("id" + i % 1000).increment("views", 1));
+    }
+    long sentEarly = queue.size();
+    queue.close();
+    return Long.toString(sentEarly);
   }
 
   /** Returns the most platform threads that there ever were. */

@@ -63,6 +63,34 @@ class FullServerTest extends OwnServerCase {
   }
 
   @Test
+  void anIncrementIsRefusedWholeAndFrozenOnesStillDrain() throws Exception {
+    DelayQueue queue = open(stepped().counters().mergeWindow(MS));
+    queue.add(Item.of("a").increment("views", 1));
+    Lease first = claim(queue);
+    queue.add(Item.of("a").increment("views", 2));
+    fill();
+
+    for (String id : List.of("a", "new")) {
+      Item more = Item.of(id).increment("views", 100);
+      assertRefused(() -> queue.add(more));
+      assertRefused(() -> queue.addAll(List.of(more, more)));
+      assertThat(failureOf(queue.addAsync(more))).hasMessageContaining("OOM");
+    }
+    assertThat(first.release()).isTrue();
+    claim(queue);
+    advance(LEASE);
+    Lease last = claim(queue);
+    assertThat(only(last.batch()).sequence()).isEqualTo(only(first.batch()).sequence());
+    assertThat(only(last.batch()).increments()).containsEntry("views", 1L);
+    assertThat(last.fail(new IllegalStateException())).isTrue();
+    assertThat(queue.deadLetters().redriveAll()).isEqualTo(1);
+    Lease rest = claim(queue);
+    assertThat(only(rest.batch()).increments()).containsEntry("views", 3L);
+    assertThat(rest.ack()).isTrue();
+    assertThat(queue.size() + queue.sizeInFlight()).isZero();
+  }
+
+  @Test
   void theFirstAddToAQueueFailsToo() {
     fill();
     DelayQueue queue = queue();
