@@ -2,13 +2,9 @@ package io.github.delayqueue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.delayqueue.support.ManualPage;
 import io.github.delayqueue.support.QueueCase;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,9 +19,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToIntFunction;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,38 +29,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The examples on the pages of the two jobs compile, and do what the pages say. */
 class ManualTest extends QueueCase {
-  private static final String HEAD =
-      """
-      import io.github.delayqueue.*;
-      import java.io.IOException;
-      import java.sql.*;
-      import java.time.*;
-      import java.util.*;
-      import java.util.concurrent.Semaphore;
-      import java.util.function.*;
-      import javax.sql.DataSource;
-      import redis.clients.jedis.UnifiedJedis;
-      class Examples {
-      """;
+  private static ManualPage examples;
 
-  private static URLClassLoader examples;
   private Statement sql;
 
   @BeforeAll
   static void compile(@TempDir Path folder) throws IOException {
-    StringBuilder source = new StringBuilder(HEAD);
-    for (String page : List.of("docs/write-behind.md", "docs/tasks.md")) {
-      Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
-          .matcher(Files.readString(Path.of(page)))
-          .results()
-          .forEach(block -> source.append(block.group(1)));
-    }
-    Path file = Files.writeString(folder.resolve("Examples.java"), source + "}");
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, "-proc:none", file.toString()))
-        .isZero();
-    examples = new URLClassLoader(new URL[] {folder.toUri().toURL()});
+    examples = ManualPage.compile(folder, "docs/write-behind.md", "docs/tasks.md");
   }
 
   @AfterAll
@@ -76,17 +44,7 @@ class ManualTest extends QueueCase {
   }
 
   private static Object call(String method, Object... arguments) throws Exception {
-    Method found =
-        Stream.of(examples.loadClass("Examples").getDeclaredMethods())
-            .filter(each -> each.getName().equals(method))
-            .findAny()
-            .orElseThrow();
-    found.setAccessible(true);
-    try {
-      return found.invoke(null, arguments);
-    } catch (InvocationTargetException e) {
-      throw (Exception) e.getCause();
-    }
+    return examples.call(method, arguments);
   }
 
   /** Returns a database with the table of the examples. It ends with the test. */

@@ -9,16 +9,16 @@ import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.UnifiedJedis;
 
 /**
- * Runs a demo: {@code mvn -q -Pdemo} for the fleet, or with {@code -Ddemo=tasks} the tasks. Add
- * {@code -Dredis.url=redis://host:port} to use a server of your own.
+ * Runs a demo: {@code mvn -q -Pdemo} for the fleet, or with {@code -Ddemo=tasks} or {@code
+ * -Ddemo=counters} another. Add {@code -Dredis.url=redis://host:port} to use a server of your own.
  */
 public final class Demos {
   private Demos() {}
 
   public static void main(String[] args) throws Exception {
     String demo = System.getProperty("demo", "fleet");
-    if (!List.of("fleet", "tasks").contains(demo)) {
-      throw new IllegalArgumentException("demo must be fleet or tasks, but is " + demo);
+    if (!List.of("fleet", "tasks", "counters").contains(demo)) {
+      throw new IllegalArgumentException("demo must be fleet, tasks or counters, but is " + demo);
     }
     String url = System.getProperty("redis.url", "");
     try (TestRedis server = url.isEmpty() ? TestRedis.start() : null) {
@@ -32,10 +32,10 @@ public final class Demos {
       String name = demo + "-demo-" + UUID.randomUUID();
       redis.ping();
       try {
-        if (demo.equals("tasks")) {
-          TaskDemo.run(redis, server, name);
-        } else {
-          FleetDemo.run(redis, name);
+        switch (demo) {
+          case "tasks" -> TaskDemo.run(redis, server, name);
+          case "counters" -> CounterDemo.run(redis, server, name);
+          default -> FleetDemo.run(redis, name);
         }
       } finally {
         redis.scanIteration(1000, "*" + name + "*").collect(new ArrayList<>()).forEach(redis::del);
