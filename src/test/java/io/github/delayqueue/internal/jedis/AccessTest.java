@@ -40,9 +40,6 @@ class AccessTest extends OwnServerCase {
           + " pexpire set setnx time unlink zadd zcard zcount zmscore zrange zrem zremrangebyrank"
           + " zscore";
 
-  /** What {@code maxInFlightPerGroup} needs besides. */
-  private static final String FOR_GROUP_LIMITS = "zlexcount";
-
   private static final String FOR_HINTS = "publish subscribe unsubscribe ping";
   private static final String QUEUE = "app:{q}";
 
@@ -128,7 +125,6 @@ class AccessTest extends OwnServerCase {
   @ParameterizedTest
   @EnumSource(QueueKind.class)
   void theListedCommandsAreExactlyThoseThatScriptsCall(QueueKind kind) {
-    String listed = kind == QueueKind.GROUPED ? IN_SCRIPTS + " " + FOR_GROUP_LIMITS : IN_SCRIPTS;
     Pattern call = Pattern.compile("(?:call|tallied)\\(\\s*'([A-Z]+)'");
     assertThat(
             Arrays.stream(Script.values())
@@ -136,7 +132,7 @@ class AccessTest extends OwnServerCase {
                 .flatMap(script -> call.matcher(script.text().source(kind)).results())
                 .map(match -> match.group(1).toLowerCase(Locale.ROOT))
                 .distinct())
-        .containsExactlyInAnyOrder((listed + " publish").split(" ", -1));
+        .containsExactlyInAnyOrder((IN_SCRIPTS + " publish").split(" ", -1));
   }
 
   @Test
@@ -154,14 +150,8 @@ class AccessTest extends OwnServerCase {
   @Test
   void theListedCommandsAreEnoughForAGroupedQueue() throws Exception {
     RedisClient redis = userWith("~app:* resetchannels " + justThese("eval evalsha " + IN_SCRIPTS));
-    assertAttemptsWork(on(redis, QUEUE).groupBy(':').rateLimitPerGroup(1000), Item.of("acme:1"));
-  }
-
-  @Test
-  void aLimitOnTheIdsInFlightPerGroupNeedsOneMoreCommand() throws Exception {
-    String commands = justThese("eval evalsha " + IN_SCRIPTS + " " + FOR_GROUP_LIMITS);
-    DelayQueue.Builder builder = on(userWith("~app:* resetchannels " + commands), QUEUE);
-    assertAttemptsWork(builder.groupBy(':').maxInFlightPerGroup(1), Item.of("acme:1"));
+    DelayQueue.Builder grouped = on(redis, QUEUE).groupBy(':');
+    assertAttemptsWork(grouped.maxInFlightPerGroup(1).rateLimitPerGroup(1000), Item.of("acme:1"));
   }
 
   /** Uses only what every kind of queue allows. */
