@@ -117,6 +117,18 @@ class CounterTest extends Contract {
   }
 
   @Test
+  void clearCountsAFrozenAttemptAsSizeDoes() throws Exception {
+    DelayQueue queue = counters();
+    queue.add(views("a", 1));
+    claim(queue).retry(MINUTE);
+    queue.add(views("a", 2));
+    assertThat(queue.size()).isEqualTo(2);
+
+    assertThat(queue.clear()).isEqualTo(2);
+    assertThat(queue.size()).isZero();
+  }
+
+  @Test
   void aFlushHandlesTheFrozenAttemptAndThenItsFollowUp() throws Exception {
     DelayQueue queue = open(stepped().counters().delay(HOUR));
     queue.add(views("a", 1).after(NOW));
@@ -163,6 +175,18 @@ class CounterTest extends Contract {
     claim(queue).ack();
     assertThat(queue.deadLetters().redriveAll()).isEqualTo(1);
     assertThat(only(claim(queue).batch()).increments()).isEqualTo(Map.of("views", MAX));
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, -1})
+  void latestIsExactWhenAnAttemptAndItsFollowUpPassTheLimitTogether(long sign) throws Exception {
+    DelayQueue queue = counters();
+    queue.add(views("a", sign * MAX).increment("other", 1));
+    claim(queue);
+    queue.add(views("a", sign * 3).increment("other", 1));
+
+    assertThat(queue.latest("a").orElseThrow().increments())
+        .isEqualTo(Map.of("views", sign * (MAX + 3), "other", 2L));
   }
 
   @ParameterizedTest

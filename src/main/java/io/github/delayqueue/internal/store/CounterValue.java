@@ -25,7 +25,8 @@ public record CounterValue(long sequence, Increments increments, byte @Nullable 
     TreeMap<String, Long> sums = new TreeMap<>();
     while (values.hasNext()) {
       String name = new String((byte[]) Objects.requireNonNull(values.next()), UTF_8);
-      sums.put(name, (Long) Objects.requireNonNull(values.next()));
+      // A name comes twice if the sum of an attempt and its follow-up is too large for Lua.
+      sums.merge(name, (Long) Objects.requireNonNull(values.next()), Long::sum);
     }
     return new CounterValue(sequence, Increments.of(sums), payload);
   }

@@ -21,7 +21,8 @@ local function dropCounterPayload(value)
 end
 
 -- Returns one value with the sums of two, the later one's payload if it has any, and no sequence. Also returns
--- the result of an add that must be refused because it would give this value.
+-- the result of an add that must be refused because it would give this value. A sum that Lua would round is left
+-- as two amounts of one name, which CounterValue.java adds.
 local function sumCounters(earlier, later)
   earlier, later = earlier or NO_COUNTER, later or NO_COUNTER
   -- Most counters have one name, which needs no tables. Any sum from 2^53 on takes the long way.
@@ -43,9 +44,9 @@ local function sumCounters(earlier, later)
     amount = amounts[i + 1]
     -- Just above the limit a sum is rounded, so the test is on what is left.
     if amount > 0 and sum > 2 ^ 53 - amount or amount < 0 and sum < -2 ^ 53 - amount then
-      refusal = SUM_TOO_LARGE
+      refusal, place, sum = SUM_TOO_LARGE, #sums + 2, 0
     end
     sums[place - 1], sums[place] = amounts[i], sum + amount
   end
-  return cmsgpack.pack(0, payload, unpack(sums)), #sums > 2 * 64 and TOO_MANY_NAMES or refusal
+  return cmsgpack.pack(0, payload, unpack(sums)), refusal or #sums > 2 * 64 and TOO_MANY_NAMES or nil
 end
