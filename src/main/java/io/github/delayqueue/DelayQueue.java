@@ -529,7 +529,8 @@ public final class DelayQueue implements AutoCloseable {
    * being handled.
    *
    * @param id the id, 1 to 1,024 bytes in UTF-8
-   * @return true if the id was pending or had a waiting attempt, and nobody holds it, so that no handler will run for it
+   * @return true if the id was pending or had a waiting attempt, and nobody holds it, so that no
+   *     handler will run for it
    */
   public boolean cancel(String id) {
     return parts.writer.cancel(Checks.id(id, "id"));

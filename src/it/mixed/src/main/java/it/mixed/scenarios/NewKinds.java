@@ -21,7 +21,7 @@ import java.util.TreeMap;
 final class NewKinds {
   private NewKinds() {}
 
-  static void counters(Stage stage) throws Exception {
+  static void counters(Stage stage, boolean releaseDeletes) throws Exception {
     stage
         .newJar()
         .run(
@@ -29,12 +29,12 @@ final class NewKinds {
                 fill(
                     Queues.builder(stage).counters(),
                     items("counted").stream().map(item -> item.increment("views", 1)).toList()));
-    expectRefused(stage);
+    expectRefused(stage, releaseDeletes);
   }
 
-  static void groups(Stage stage) throws Exception {
+  static void groups(Stage stage, boolean releaseDeletes) throws Exception {
     stage.newJar().run(() -> fill(Queues.builder(stage).groupBy(' '), items("grouped")));
-    expectRefused(stage);
+    expectRefused(stage, releaseDeletes);
   }
 
   /** Leaves ids that are dead, retried, in flight and pending. */
@@ -52,14 +52,14 @@ final class NewKinds {
     return queue.claim(Duration.ofSeconds(20)).orElseThrow();
   }
 
-  private static void expectRefused(Stage stage) throws Exception {
+  private static void expectRefused(Stage stage, boolean releaseDeletes) throws Exception {
     stage
         .releasedJar()
         .run(
             () -> {
               Map<String, String> before = contents(stage);
               try (DelayQueue queue = Queues.builder(stage).build()) {
-                for (Map.Entry<String, Side.Step> call : calls(queue).entrySet()) {
+                for (Map.Entry<String, Side.Step> call : calls(queue, releaseDeletes).entrySet()) {
                   expectRefusal(call.getKey(), call.getValue());
                   Expect.equal(before, contents(stage), "the keys after " + call.getKey());
                 }
@@ -67,7 +67,7 @@ final class NewKinds {
             });
   }
 
-  private static Map<String, Side.Step> calls(DelayQueue queue) {
+  private static Map<String, Side.Step> calls(DelayQueue queue, boolean hasDelete) {
     Map<String, Side.Step> calls = new LinkedHashMap<>();
     calls.put("add", () -> queue.add("new"));
     calls.put("addAll", () -> queue.addAll(items("old")));
@@ -82,7 +82,9 @@ final class NewKinds {
     calls.put("redriveAll", () -> queue.deadLetters().redriveAll());
     calls.put("purgeAll", () -> queue.deadLetters().purgeAll());
     calls.put("clear", queue::clear);
-    calls.put("delete", queue::delete);
+    if (hasDelete) {
+      calls.put("delete", queue::delete);
+    }
     return calls;
   }
 

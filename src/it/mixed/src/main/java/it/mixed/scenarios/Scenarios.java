@@ -36,8 +36,13 @@ public final class Scenarios implements Catalog {
     all.put(
         "the release reads and redrives the letters of a series",
         SeriesMarks::lettersOfAStoppedSeries);
-    all.put("the release refuses a counter queue, and leaves it whole", NewKinds::counters);
-    all.put("the release refuses a grouped queue, and leaves it whole", NewKinds::groups);
+    boolean hasDelete = !release.equals("0.1.0");
+    all.put(
+        "the release refuses a counter queue, and leaves it whole",
+        stage -> NewKinds.counters(stage, hasDelete));
+    all.put(
+        "the release refuses a grouped queue, and leaves it whole",
+        stage -> NewKinds.groups(stage, hasDelete));
     if (release.equals("0.1.0")) {
       all.put("the release merges a waiting attempt with its follow-up", NewState::waitingAttempts);
       all.put("remembered versions do not disturb the release", NewState::rememberedVersions);

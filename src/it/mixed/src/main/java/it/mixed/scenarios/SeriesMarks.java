@@ -96,6 +96,14 @@ final class SeriesMarks {
                 queue.deadLetters().redriveAll();
                 ackAll(claimAll(queue, "digest", 1));
               });
+      // A release leaves the keys that it does not know, until the new jar next takes letters.
+      stage
+          .newJar()
+          .run(
+              () -> {
+                Expect.equal(0L, queue.deadLetters().purgeAll(), "the letters that are left");
+                Expect.equal(0, stage.redis().keys("*:stopped").size(), "keys of stopped series");
+              });
       expectClean(stage, queue);
     }
   }
