@@ -12,7 +12,8 @@ local RETRY, PROBE_RETRY, SNOOZE = 'r', 'p', 'z'
 
 local LEASE_EXPIRED, USUAL_BATCH_SIZE = 'the lease expired', 200
 
-local ended, leaving = {}, {}
+-- For leaveFlight: the ids whose attempts have ended, those that leave FLIGHT, and fields of RUN_INFO to delete.
+local ended, leaving, forgotten = {}, {}, {}
 local acked, ackedVersions, lastRetryAt, failureTime = {}, {}, 0, nil
 
 -- An extra run waits apart, unless the pending entry is due by the time it comes back.
@@ -120,7 +121,7 @@ local function endAttempt(id, held, terms, ending, first, second)
     acked[#acked + 1], ackedVersions[#acked + 1] = id, held.version
   end
   if ending == ACK or held.onFailure == REMOVED then
-    call('HDEL', RUN_INFO, runInfoField(id, held))
+    forgotten[#forgotten + 1] = runInfoField(id, held)
     ending = isAck and ending or REMOVED
   elseif ending == ACK_AND_RECUR then
     recur(id, held, first)
@@ -150,6 +151,10 @@ local function leaveFlight()
   if GROUPED then
     freeSlots(ended)
     ended = {}
+  end
+  if #forgotten > 0 then
+    call('HDEL', RUN_INFO, unpack(forgotten))
+    forgotten = {}
   end
   if #leaving > 0 then
     unpark(leaving)

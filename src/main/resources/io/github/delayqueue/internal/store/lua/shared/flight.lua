@@ -16,7 +16,7 @@ local function parseFlight(value)
     token = token,
     due = tonumber(due),
     attempt = tonumber(attempt),
-    onFailure = tonumber(token) <= lastClearedToken and REMOVED or onFailure,
+    onFailure = lastClearedToken > 0 and tonumber(token) <= lastClearedToken and REMOVED or onFailure,
     isExtra = string.sub(due, -2) == EXTRA_MARK,
     version = version,
     payload = #value >= rest and string.sub(value, rest + 1),
