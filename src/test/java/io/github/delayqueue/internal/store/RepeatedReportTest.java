@@ -1,5 +1,8 @@
 package io.github.delayqueue.internal.store;
 
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.tuple;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.delayqueue.DelayQueue;
@@ -117,6 +120,24 @@ class RepeatedReportTest extends Contract {
     assertThat(addBehindAnother(queue, report("a", 2))).isOne();
     assertThat(queue.find(id("a")).orElseThrow().text()).isEqualTo("version 2");
     assertThat(queue.find(id("a")).orElseThrow().dueAt()).isEqualTo(START);
+  }
+
+  @Test
+  void aWriteOfReportsAloneFindsTheIdThatABareRemovalTook() {
+    DelayQueue queue = queue();
+    queue.addAll(Stream.of("a", "b", "c", "d").map(stem -> report(stem, 5)).toList());
+    redis().zrem(sortedSet(), id("b"));
+    advance(SECOND);
+
+    assertThat(queue.addAll(List.of(report("a", 6), report("b", 6), report("new", 1), report("c", 4), report("d", 6)))).isEqualTo(2);
+    assertThat(drain(queue))
+        .extracting(Message::id, Message::text, Message::dueAt)
+        .containsExactly(
+            tuple(id("a"), "version 6", START),
+            tuple(id("c"), "version 5", START),
+            tuple(id("d"), "version 6", START),
+            tuple(id("b"), "version 6", START.plus(SECOND)),
+            tuple(id("new"), "version 1", START.plus(SECOND)));
   }
 
   @Test

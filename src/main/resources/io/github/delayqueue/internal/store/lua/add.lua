@@ -1,5 +1,5 @@
 -- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info group add/arguments add/changes
--- Needs: add/on_primary add/results add/rules add/sums
+-- Needs: add/on_primary add/results add/rules add/sums add/reports
 
 -- Makes ids pending, in order.
 -- ARGV[5]  the turn, as turn.lua reads it
@@ -27,7 +27,8 @@ local scores
 if COUNTERS then
   scores = not movesDueTime and countersIfAllPending()
 end
-scores = scores or call('ZMSCORE', PENDING, unpack(values, 1, count))
+local skipsScores = hasVersions and canSkipScores(storedInfos)
+scores = scores or skipsScores and {} or call('ZMSCORE', PENDING, unpack(values, 1, count))
 local newIds = {}
 
 local function add(i, id, time, payload, version)
@@ -74,18 +75,19 @@ end
 
 -- Most adds of a busy queue bring a pending id a new payload, perhaps a higher version, and nothing else.
 for i = 1, count do
-  local flags, isPlainRepeat = results[i], scores[i] and not movesDueTime
-  if isPlainRepeat and flags == ONLY_A_PAYLOAD then
+  local flags = results[i]
+  if flags == ONLY_A_PAYLOAD and scores[i] and not movesDueTime then
     position, results[i] = position + 1, MERGED
     if COUNTERS then
       results[i] = addToCounter(i, values[i], values[position], true) or MERGED
     else
       setPayload(values[i], values[position])
     end
-  elseif isPlainRepeat and flags == PAYLOAD_AND_VERSION and storedInfos
-    and takeNewerReport(i, values[position + 1], values[position + 2], storedInfos[i]) then
-    position, results[i] = position + 2, MERGED
-  else
+  elseif flags ~= MERGED and not (flags == PAYLOAD_AND_VERSION and storedInfos and not movesDueTime
+    and takeReports(i, results, scores, storedInfos)) then
+    if skipsScores then
+      scores[i] = call('ZSCORE', PENDING, values[i])
+    end
     results[i] = add(i, values[i], readAdd(flags))
   end
   if bytesRead > BYTE_BUDGET then
@@ -94,6 +96,7 @@ for i = 1, count do
   end
 end
 
+addMissingReports(results)
 local changed = writeChanges()
 -- Deletes come last: after one, a full server would let the add through.
 if payloadCount > 0 then

@@ -1,4 +1,4 @@
--- Needs: clock combine flight read_id score version add/arguments add/changes
+-- Needs: clock combine flight read_id score version add/arguments
 
 -- What versions and the repeat policy make of one add.
 
@@ -20,20 +20,6 @@ local function isStale(i, id, version, pendingVersion)
   bytesRead = bytesRead + size
   return held
     and (isOutranked(version, held.version) or remembers and version == held.version and held.onFailure ~= REMOVED)
-end
-
--- The short way for the commonest add of a fleet: a payload and a higher version for a pending id that the call
--- names once, and whose `stored` value of PENDING_INFO holds only a version. Returns whether it has taken the
--- i-th add. It calls no other step, since a call costs as much as these lines.
-local function takeNewerReport(i, payload, info, stored)
-  if not (stored and #stored == #info and stored < info and byte(stored) == COMMA and #payload <= usualSize)
-    or remembered and remembered[i] and versionIn(info) < remembered[i] then
-    return false
-  end
-  local id, infos, payloads = values[i], infoArgs + 2, payloadArgs + 2
-  infoFields[infos - 1], infoFields[infos], payloadFields[payloads - 1], payloadFields[payloads] = id, info, id, payload
-  infoArgs, payloadArgs = infos, payloads
-  return true
 end
 
 -- The latest time to which repeats may move an id, as PENDING_INFO keeps it.
