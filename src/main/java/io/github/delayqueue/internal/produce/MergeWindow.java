@@ -97,9 +97,9 @@ final class MergeWindow {
   void sendAll() {
     lock.lock();
     try {
-      waiting.values().forEach(this::handOver);
-      waiting.clear();
-      emptied.signal();
+      while (!waiting.isEmpty()) {
+        send(waiting.keySet().iterator().next());
+      }
     } finally {
       lock.unlock();
     }

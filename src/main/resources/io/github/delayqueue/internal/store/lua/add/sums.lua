@@ -12,14 +12,15 @@ local function readCounters()
 end
 
 -- Returns a list that is true for every add if all their ids are pending. That spares reading their scores. No
--- bare ZREM leaves a value behind here, so an id with one is pending unless PENDING has been lost.
+-- bare ZREM leaves a value behind here, so an id with one is pending. If PENDING has been lost, its size
+-- differs from the count of values.
 local function countersIfAllPending()
   for i = 1, count do
     if not storedCounters[i] then
       return nil
     end
   end
-  return call('ZCARD', PENDING) >= payloadCount and storedCounters
+  return call('ZCARD', PENDING) == payloadCount and storedCounters
 end
 
 -- Takes the `value` of the i-th add, or returns why it is refused.
