@@ -14,7 +14,9 @@ public record Backup(String lines) {
   public List<String> ids() {
     return lines
         .lines()
-        .map(line -> JsonParser.parseString(line).getAsJsonObject().get("id").getAsString())
+        .map(line -> JsonParser.parseString(line).getAsJsonObject())
+        .filter(line -> line.has("id"))
+        .map(line -> line.get("id").getAsString())
         .distinct()
         .toList();
   }

@@ -1,5 +1,6 @@
 package io.github.delayqueue.model;
 
+import java.util.List;
 import java.util.function.Predicate;
 
 /** What a step can do, and how often it does so on average. */
@@ -9,15 +10,16 @@ enum Action {
   ADD_ALL(2, model -> true, AddSteps::addAll),
   ADD_BATCH(1, model -> true, AddSteps::addBatch),
   ADD_FOLLOW_UP(14, Model::hasHolderWithoutFollowUp, AddSteps::addFollowUp),
-  PEEK(1, Model::hasWork, LeaseSteps::peek),
-  POLL(2, Model::hasWork, LeaseSteps::poll),
+  ADD_ASYNC(3, model -> true, AsyncSteps::addAsync, Kind.ORDINARY),
+  PEEK(1, Model::hasWork, LeaseSteps::peek, Kind.GROUPS),
+  POLL(2, Model::hasWork, LeaseSteps::poll, Kind.COUNTERS, Kind.GROUPS),
   CLAIM(9, Model::hasWork, LeaseSteps::claim),
   SETTLE(10, Model::hasHolder, LeaseSteps::settle),
   EXTEND(1, Model::hasHolder, LeaseSteps::extend),
   WORK(14, Model::hasWork, WorkerSteps::work),
   BEGIN_WORK(9, Model::hasWork, WorkerSteps::begin),
   END_WORK(7, Model::hasHolder, WorkerSteps::end),
-  FLUSH(1, Model::hasRun, WorkerSteps::flush),
+  FLUSH(1, Model::hasRun, WorkerSteps::flush, Kind.GROUPS),
   ADVANCE(9, Model::hasRun, ControlSteps::advance),
   RESCHEDULE(4, Model::hasRun, ControlSteps::reschedule),
   RESCHEDULE_BESIDE_WAITING(8, Model::hasWaitingAttempt, ControlSteps::reschedule),
@@ -27,7 +29,10 @@ enum Action {
   CLEAR(1, Model::hasRun, ControlSteps::clear),
   REDRIVE(5, Model::hasLetter, ControlSteps::redrive),
   REDRIVE_BESIDE_ATTEMPT(2, Model::hasHolder, ControlSteps::redrive),
-  REDRIVE_AFTER_ACK(8, Model::hasLetterBesideRememberedVersion, ControlSteps::redrive),
+  REDRIVE_AFTER_ACK(
+      8, Model::hasLetterBesideRememberedVersion, ControlSteps::redrive, Kind.COUNTERS),
+  REDRIVE_BESIDE_FROZEN(
+      16, Model::hasLetterBesideWaitingAttempt, ControlSteps::redrive, Kind.ORDINARY, Kind.GROUPS),
   PURGE(1, Model::hasLetter, ControlSteps::purge),
   EXPORT(1, Model::hasRun, ControlSteps::exportAndImport),
   EXPORT_BESIDE_WAITING(4, Model::hasWaitingAttempt, ControlSteps::exportAndImport);
@@ -44,9 +49,13 @@ enum Action {
 
   final Effect effect;
 
-  Action(int weight, Predicate<Model> isPromising, Effect effect) {
+  /** The kinds of queue whose sequences never have it. */
+  final List<Kind> leftOutFor;
+
+  Action(int weight, Predicate<Model> isPromising, Effect effect, Kind... leftOutFor) {
     this.weight = weight;
     this.isPromising = isPromising;
     this.effect = effect;
+    this.leftOutFor = List.of(leftOutFor);
   }
 }

@@ -8,6 +8,16 @@ final class AddRules {
     this.model = model;
   }
 
+  /** An add that does not fit is refused, and changes nothing: "Limits" in counters.md. */
+  boolean fits(String id, Sums added) {
+    Sums sums = model.slot(id).pendingSums().plus(added);
+    model.metIf(sums.largestSize() == Sums.MOST, Case.ADD_REACHES_LARGEST_SUM);
+    model.metIf(sums.largestSize() == Sums.MOST + 1, Case.ADD_PASSES_LARGEST_SUM_BY_ONE);
+    model.metIf(sums.byName().size() == Sums.MOST_NAMES, Case.ADD_REACHES_MOST_NAMES);
+    model.metIf(sums.hasTooManyNames(), Case.ADD_PASSES_MOST_NAMES);
+    return sums.fits();
+  }
+
   /** A null time stands for the queue's own delay. Returns whether the id has become pending. */
   boolean add(String id, Content content, Long chosenTime) {
     Slot slot = model.slot(id);

@@ -1,23 +1,36 @@
 package io.github.delayqueue.model;
 
 /** What an id carries. The payload is null if there is none. */
-record Content(String payload, long version) {
+record Content(String payload, long version, Sums sums) {
   static final long NO_VERSION = -1;
-  static final Content EMPTY = new Content(null, NO_VERSION);
+  static final Content EMPTY = new Content(null, NO_VERSION, Sums.NONE);
 
   boolean hasVersion() {
     return version != NO_VERSION;
   }
 
+  Content withPayload(String other) {
+    return new Content(other, version, sums);
+  }
+
+  Content withSums(Sums other) {
+    return new Content(payload, version, other);
+  }
+
   /** After an add that was not ignored. */
   Content updatedBy(Content added) {
     return new Content(
-        added.payload == null ? payload : added.payload, Math.max(version, added.version));
+        added.payload == null ? payload : added.payload,
+        Math.max(version, added.version),
+        sums.plus(added.sums));
   }
 
   /** After a merge with an attempt or a letter, which is older unless the versions deny that. */
   Content mergedWith(Content older) {
-    return new Content(yieldsTo(older) ? older.payload : payload, Math.max(version, older.version));
+    return new Content(
+        yieldsTo(older) ? older.payload : payload,
+        Math.max(version, older.version),
+        sums.plus(older.sums));
   }
 
   private boolean yieldsTo(Content older) {
@@ -32,6 +45,6 @@ record Content(String payload, long version) {
 
   @Override
   public String toString() {
-    return (payload == null ? "-" : payload) + (hasVersion() ? " v" + version : "");
+    return (payload == null ? "-" : payload) + (hasVersion() ? " v" + version : "") + sums;
   }
 }

@@ -94,7 +94,7 @@ final class ControlRules {
   }
 
   long clear() {
-    int pending = model.pendingInDueOrder().size();
+    int pending = model.countedAsPending().size();
     model.setup.ids().forEach(this::remove);
     return pending;
   }

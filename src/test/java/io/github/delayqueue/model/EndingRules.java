@@ -107,7 +107,11 @@ final class EndingRules {
     run.hadAttempt = true;
     boolean followUpIsDue = slot.isDueBy(Math.max(due, cutoff));
     Entry followUp = slot.pending;
-    if (run.role == Entry.Role.EXTRA) {
+    if (model.setup.counts()) {
+      model.metIf(followUp == null, Case.FROZEN_ATTEMPT_WAITS_ALONE);
+      model.metIf(followUpIsDue, Case.FROZEN_ATTEMPT_WAITS_BESIDE_DUE_FOLLOW_UP);
+      model.startWaiting(run);
+    } else if (run.role == Entry.Role.EXTRA) {
       if (model.metIf(followUpIsDue, Case.EXTRA_RUN_MERGES_ON_RETURN)) {
         slot.absorb(run.content);
       } else {

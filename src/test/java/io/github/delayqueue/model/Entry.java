@@ -29,6 +29,9 @@ final class Entry {
   /** The latest time to which an add may restart its delay, or null before such an add. */
   Long restartLimit;
 
+  /** On a counter queue, the sequence that its first claim showed. Before that it is 0. */
+  long sequence;
+
   Entry(String id, Content content, long due) {
     this.id = id;
     this.content = content;

@@ -16,6 +16,7 @@ final class ExportRules {
   void exportAndImport(List<String> order) {
     List<Slot> slots = new ArrayList<>(model.slots());
     slots.sort(Comparator.comparingInt(slot -> order.indexOf(slot.id)));
+    model.groups().ifPresent(GroupRules::forgetTurns);
     for (Slot slot : slots) {
       slot.rememberedVersion = Content.NO_VERSION;
       model.metIf(slot.hasNextRun(), Case.EXPORT_OF_NEXT_RUN);
@@ -37,7 +38,11 @@ final class ExportRules {
     model.metIf(!attempt.waits && run.role == Entry.Role.MARKED, Case.EXPORT_OF_HELD_MARKED_RUN);
     keepWhatIsExported(run);
     run.hadAttempt |= slot.pending != null;
-    if (model.metIf(attempt.isExtra(), Case.EXPORT_OF_EXTRA_RUN)) {
+    if (model.setup.counts()) {
+      model.metIf(!attempt.waits, Case.EXPORT_OF_HELD_FROZEN_ATTEMPT);
+      model.metIf(slot.pending != null, Case.EXPORT_OF_FROZEN_ATTEMPT_AND_FOLLOW_UP);
+      model.startWaiting(run);
+    } else if (model.metIf(attempt.isExtra(), Case.EXPORT_OF_EXTRA_RUN)) {
       model.startWaiting(run);
     } else if (slot.pending == null) {
       slot.pending = run;

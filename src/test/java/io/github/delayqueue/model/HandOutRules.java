@@ -1,5 +1,6 @@
 package io.github.delayqueue.model;
 
+import io.github.delayqueue.Message;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,12 +17,8 @@ final class HandOutRules {
     endings = new EndingRules(model);
   }
 
-  List<Entry> peek(long cutoff) {
-    return nextBatch(cutoff, Setup.BATCH_SIZE, true);
-  }
-
   List<Entry> poll(long cutoff) {
-    List<Entry> batch = nextBatch(cutoff, Setup.BATCH_SIZE, false);
+    List<Entry> batch = offer(cutoff, Setup.BATCH_SIZE, false).closestTo(List.of());
     for (Entry run : batch) {
       Slot slot = take(run);
       model.metIf(run.role == Entry.Role.MARKED, Case.SERIES_ENDED_BY_OTHER_CONSUMER);
@@ -30,9 +27,16 @@ final class HandOutRules {
     return batch;
   }
 
-  List<Attempt> claim(long cutoff, int most) {
+  /** What a claim or a peek may get. */
+  Offer offer(long cutoff, int most) {
+    return offer(cutoff, most, true);
+  }
+
+  /** The messages only choose among the batches of the offer. */
+  List<Attempt> claim(Offer offer, List<Message> messages) {
     List<Attempt> attempts = new ArrayList<>();
-    for (Entry run : nextBatch(cutoff, most, true)) {
+    for (Entry run : offer.closestTo(messages)) {
+      model.groups().ifPresent(groups -> groups.takeTurn(run));
       Attempt attempt = Attempt.held(run, model.now + Setup.LEASE);
       take(run).attempt = attempt;
       attempts.add(attempt);
@@ -53,21 +57,53 @@ final class HandOutRules {
   }
 
   /** Looks at the shards in turn, up to the first that has a batch. */
-  private List<Entry> nextBatch(long cutoff, int most, boolean isForClaim) {
+  private Offer offer(long cutoff, int most, boolean isForClaim) {
     for (int i = 0; i < model.setup.shards(); i++) {
       int shard = (nextShard + i) % model.setup.shards();
       List<Slot> slots =
           model.slots().stream().filter(slot -> model.setup.shardOf(slot.id) == shard).toList();
       slots.forEach(slot -> endings.reclaimIfExpired(slot, cutoff));
-      List<Entry> due = dueRuns(slots, cutoff, most);
-      while (mergeExtraRuns(due, cutoff)) {
-        due = dueRuns(slots, cutoff, most);
-      }
-      if (!due.isEmpty()) {
-        return isForClaim ? withLastAttemptAlone(due) : due;
+      List<List<Entry>> batches =
+          dueBatches(slots, cutoff, most).stream()
+              .filter(due -> !due.isEmpty())
+              .map(due -> isForClaim ? withLastAttemptAlone(due) : due)
+              .toList();
+      if (!batches.isEmpty()) {
+        return new Offer(batches);
       }
     }
-    return List.of();
+    return new Offer(List.of());
+  }
+
+  private List<List<Entry>> dueBatches(List<Slot> slots, long cutoff, int most) {
+    if (model.groups().isPresent()) {
+      return model.groups().get().nextRuns(slots).stream().map(List::of).toList();
+    }
+    List<Entry> due = dueRuns(slots, cutoff, most);
+    while (mergeExtraRuns(due, cutoff)) {
+      due = dueRuns(slots, cutoff, most);
+    }
+    boolean isFrozen =
+        model.setup.counts() && !due.isEmpty() && model.slot(due.get(0).id).hasWaitingAttempt();
+    return isFrozen ? frozenBatches(slots, due) : List.of(due);
+  }
+
+  /**
+   * Frozen attempts often begin to wait in one call, and have no order then. So a batch may have
+   * any of those that share its last due time.
+   */
+  private static List<List<Entry>> frozenBatches(List<Slot> slots, List<Entry> due) {
+    long last = due.get(due.size() - 1).due;
+    List<List<Entry>> batches = new ArrayList<>();
+    batches.add(due.stream().filter(run -> run.due < last).toList());
+    for (Slot slot : slots) {
+      if (slot.hasWaitingAttempt() && slot.attempt.run.due == last) {
+        for (List<Entry> batch : List.copyOf(batches)) {
+          batches.add(Stream.concat(batch.stream(), Stream.of(slot.attempt.run)).toList());
+        }
+      }
+    }
+    return batches.stream().filter(batch -> batch.size() == due.size()).toList();
   }
 
   /**

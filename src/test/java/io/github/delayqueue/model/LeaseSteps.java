@@ -43,10 +43,9 @@ final class LeaseSteps {
 
   static void peek(Trial trial, Dice dice) {
     Trial.View view = trial.view(dice);
-    trial.called(
-        view + "peek",
-        Seen.of(view.queue().peekBatch().messages()),
-        Seen.ofRuns(trial.handOut.peek(view.cutoff())));
+    List<Message> batch = view.queue().peekBatch().messages();
+    Offer offer = trial.handOut.offer(view.cutoff(), Setup.BATCH_SIZE);
+    trial.called(view + "peek", Seen.ofReads(batch), Seen.ofRuns(offer.closestTo(batch)));
   }
 
   static void poll(Trial trial, Dice dice) {
@@ -61,7 +60,8 @@ final class LeaseSteps {
     Trial.View view = trial.view(dice);
     Optional<Lease> lease = view.queue().claim(Duration.ZERO);
     List<Message> batch = lease.map(held -> held.batch().messages()).orElse(List.of());
-    List<Attempt> attempts = trial.handOut.claim(view.cutoff(), Setup.BATCH_SIZE);
+    Offer offer = trial.handOut.offer(view.cutoff(), Setup.BATCH_SIZE);
+    List<Attempt> attempts = trial.handOut.claim(offer, batch);
     trial.handedOut(view + "claim", batch, Seen.ofAttempts(attempts));
     lease.ifPresent(
         held ->
@@ -73,8 +73,20 @@ final class LeaseSteps {
     if (trial.claims.isEmpty()) {
       return;
     }
-    Part part = Part.draw(trial, dice);
-    Ending ending = Ending.ofLease(dice);
+    settle(trial, Part.draw(trial, dice), Ending.ofLease(dice));
+  }
+
+  /** Takes a batch out for good, on a queue that refuses polls. */
+  static void claimAndAck(Trial trial, Dice dice) throws InterruptedException {
+    int before = trial.claims.size();
+    claim(trial, dice);
+    if (trial.claims.size() > before) {
+      Claim claim = trial.claims.get(0);
+      settle(trial, new Part(claim, true, claim.attempts), Ending.ACK);
+    }
+  }
+
+  private static void settle(Trial trial, Part part, Ending ending) {
     Lease lease = part.claim.lease;
     trial.called(
         part + " " + ending,

@@ -41,6 +41,9 @@ final class LetterRules {
 
   /** Returns false if the letter stays. */
   private boolean redrive(Slot slot, Letter letter, long cutoff) {
+    if (model.setup.counts()) {
+      return redriveIncrements(slot, letter, cutoff);
+    }
     boolean ofSeries = letter.ofSeries || slot.hasNextRun();
     if (model.metIf(isStale(slot, letter, ofSeries), Case.REDRIVE_STALE_BY_REMEMBERED_VERSION)) {
       return true;
@@ -52,13 +55,29 @@ final class LetterRules {
     } else if (doesTheWork(slot.attempt, letter, ofSeries)) {
       model.met(Case.REDRIVE_COVERED_BY_ATTEMPT);
     } else if (!ofSeries) {
-      makePending(slot, letter, cutoff);
+      makePending(slot, letter.content, cutoff);
     } else if (model.metIf(slot.attempt != null, Case.REDRIVE_LEAVES_LETTER)) {
       return false;
     } else {
       model.met(Case.REDRIVE_MAKES_EXTRA_RUN);
       new ControlRules(model).addExtraRun(slot, letter.content, cutoff);
     }
+    return true;
+  }
+
+  /** "Dead letters" in counters.md. No attempt does the work of a letter that has increments. */
+  private boolean redriveIncrements(Slot slot, Letter letter, long cutoff) {
+    Content content = letter.content;
+    if (model.metIf(!slot.pendingSums().plus(content.sums()).fits(), Case.REDRIVE_DOES_NOT_FIT)) {
+      return false;
+    }
+    model.metIf(slot.hasWaitingAttempt(), Case.REDRIVE_BESIDE_FROZEN_ATTEMPT);
+    slot.bringWaitingAttemptForward(cutoff);
+    Attempt attempt = slot.attempt;
+    boolean isOutdated =
+        attempt != null && !attempt.removed && attempt.run.content.payload() != null;
+    model.metIf(isOutdated && content.payload() != null, Case.REDRIVE_LOSES_PAYLOAD);
+    makePending(slot, isOutdated ? content.withPayload(null) : content, cutoff);
     return true;
   }
 
@@ -81,12 +100,12 @@ final class LetterRules {
         && attempt.run.content.covers(letter.content);
   }
 
-  private void makePending(Slot slot, Letter letter, long cutoff) {
+  private void makePending(Slot slot, Content content, long cutoff) {
     if (model.metIf(slot.pending != null, Case.REDRIVE_MERGES_WITH_PENDING)) {
-      slot.absorb(letter.content);
+      slot.absorb(content);
       slot.pending.moveTo(Math.min(cutoff, slot.pending.due));
     } else {
-      slot.pending = new Entry(slot.id, letter.content, cutoff);
+      slot.pending = new Entry(slot.id, content, cutoff);
     }
   }
 }

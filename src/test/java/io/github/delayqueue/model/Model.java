@@ -7,8 +7,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The state of a queue, in memory. The classes named {@code ...Rules} change it as the manual says.
@@ -19,6 +21,7 @@ final class Model {
   final Setup setup;
   final Set<Case> casesMet = EnumSet.noneOf(Case.class);
   private final Map<String, Slot> slots = new TreeMap<>();
+  private final GroupRules groups;
   private long lastSerial;
 
   /** The queue's threads read it too. */
@@ -27,6 +30,16 @@ final class Model {
   Model(Setup setup) {
     this.setup = setup;
     setup.ids().forEach(id -> slots.put(id, new Slot(id)));
+    groups = setup.kind() == Kind.GROUPS ? new GroupRules(this) : null;
+  }
+
+  Optional<GroupRules> groups() {
+    return Optional.ofNullable(groups);
+  }
+
+  /** Call it after each step, and after each add within one. */
+  void changed() {
+    groups().ifPresent(GroupRules::noteWhoCanBeServed);
   }
 
   synchronized void advance(long minutes) {
@@ -50,6 +63,15 @@ final class Model {
         .toList();
   }
 
+  /** What the stats count as pending. */
+  List<Entry> countedAsPending() {
+    Stream<Entry> frozen =
+        slots().stream()
+            .filter(slot -> setup.counts() && slot.hasWaitingAttempt())
+            .map(slot -> slot.attempt.run);
+    return Stream.concat(pendingInDueOrder().stream(), frozen).toList();
+  }
+
   boolean hasRun() {
     return slots().stream().anyMatch(slot -> slot.pending != null || slot.attempt != null);
   }
@@ -68,6 +90,10 @@ final class Model {
 
   boolean hasLetter() {
     return slots().stream().anyMatch(slot -> !slot.letters.isEmpty());
+  }
+
+  boolean hasLetterBesideWaitingAttempt() {
+    return slots().stream().anyMatch(slot -> !slot.letters.isEmpty() && slot.hasWaitingAttempt());
   }
 
   boolean hasLetterBesideRememberedVersion() {

@@ -10,9 +10,20 @@ record Seen(String id, Content content, Instant due, int attempt, Instant firstD
     Content content =
         new Content(
             message.hasPayload() ? message.text() : null,
-            message.version().orElse(Content.NO_VERSION));
+            message.version().orElse(Content.NO_VERSION),
+            new Sums(message.increments()));
     return new Seen(
         message.id(), content, message.dueAt(), message.attempt(), message.firstDueAt());
+  }
+
+  /** For a message that nobody was handed. */
+  static Seen ofRead(Message message) {
+    Trial.expect("the sequence of a read of " + message.id(), message.sequence(), 0L);
+    return of(message);
+  }
+
+  static List<Seen> ofReads(List<Message> messages) {
+    return messages.stream().map(Seen::ofRead).toList();
   }
 
   static List<Seen> of(List<Message> messages) {
@@ -27,8 +38,8 @@ record Seen(String id, Content content, Instant due, int attempt, Instant firstD
     return attempts.stream().map(attempt -> attempt.seen).toList();
   }
 
-  Seen withPayload(String payload) {
-    return new Seen(id, new Content(payload, content.version()), due, attempt, firstDue);
+  Seen with(Content other) {
+    return new Seen(id, other, due, attempt, firstDue);
   }
 
   @Override

@@ -16,12 +16,15 @@ record Sequence(Setup setup, List<Step> steps) {
   /** The failure is null if the queue agreed with the model. */
   record Result(List<String> log, int stepsTaken, Set<Case> casesMet, Throwable failure) {}
 
-  static Sequence draw(long seed) {
+  static Sequence draw(Kind kind, long seed) {
     Dice dice = new Dice(seed);
-    Setup setup = Setup.draw(dice);
+    Setup setup = Setup.draw(kind, dice);
     // Each sequence favours some actions and lacks others, which takes it to rarer states.
     List<Action> urn = new ArrayList<>();
     for (Action action : Action.values()) {
+      if (action.leftOutFor.contains(kind)) {
+        continue;
+      }
       int factor = action == Action.ADD ? dice.oneOf(1, 2) : dice.oneOf(0, 1, 1, 2, 3);
       urn.addAll(Collections.nCopies(action.weight * factor, action));
     }
@@ -47,6 +50,7 @@ record Sequence(Setup setup, List<Step> steps) {
         Dice dice = new Dice(step.seed);
         if (dice.oneIn(16) || step.action.isPromising.test(model)) {
           step.action.effect.apply(trial, dice);
+          model.changed();
           Reads.compareCountsAndOneId(trial, dice);
           if (++taken % STEPS_PER_FULL_COMPARISON == 0) {
             Reads.compareEveryId(trial);
@@ -64,18 +68,30 @@ record Sequence(Setup setup, List<Step> steps) {
   }
 
   /** Brings out the runs that no read shows, such as a waiting attempt. */
-  private static void drain(Trial trial) {
+  private static void drain(Trial trial) throws InterruptedException {
     trial.model.advance(1000);
     while (trial.model.hasRun()) {
-      LeaseSteps.poll(trial, new Dice(0));
+      takeOut(trial);
     }
     trial.called(
         "purge all",
         trial.queue.deadLetters().purgeAll(),
         new LetterRules(trial.model).purge(trial.setup.ids()));
-    LeaseSteps.poll(trial, new Dice(0));
+    takeOut(trial);
     if (trial.setup.shards() == 1) {
       Reads.expectNothingLeft(trial);
+    }
+    if (trial.setup.kind() == Kind.GROUPS) {
+      GroupKeys.expectAllToExpire(trial);
+    }
+  }
+
+  private static void takeOut(Trial trial) throws InterruptedException {
+    if (trial.setup.kind() == Kind.ORDINARY) {
+      LeaseSteps.poll(trial, new Dice(0));
+    } else {
+      trial.model.advance(10); // For the rate limits.
+      LeaseSteps.claimAndAck(trial, new Dice(0));
     }
   }
 }

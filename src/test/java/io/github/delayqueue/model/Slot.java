@@ -16,6 +16,9 @@ final class Slot {
   /** The letter whose redrive resumes the series. */
   Letter stoppedBy;
 
+  /** The highest sequence that has been handed out. */
+  long lastSequence;
+
   long rememberedVersion = Content.NO_VERSION;
   long rememberedUntil = Long.MIN_VALUE;
 
@@ -39,6 +42,10 @@ final class Slot {
     return pending != null && pending.isNextRun();
   }
 
+  Sums pendingSums() {
+    return pending == null ? Sums.NONE : pending.content.sums();
+  }
+
   boolean isDueBy(long time) {
     return pending != null && pending.due <= time;
   }
@@ -60,13 +67,16 @@ final class Slot {
     pending = run;
   }
 
-  /** The message with the newest payload that is not yet acked. */
-  Optional<Seen> latest() {
+  /** The message with the newest payload, and the sum of all increments, that are not yet acked. */
+  Optional<Seen> latest(Setup setup) {
     Entry held = attempt == null || attempt.removed ? null : attempt.run;
-    if (held == null || (pending != null && pending.content.covers(held.content))) {
-      return Optional.ofNullable(pending).map(Entry::seen);
+    if (held == null || pending == null) {
+      return Optional.ofNullable(held == null ? pending : held).map(Entry::seen);
     }
-    Content newest = pending == null ? held.content : pending.content.mergedWith(held.content);
-    return Optional.of(held.seen().withPayload(newest.payload()));
+    Content both = pending.content.mergedWith(held.content);
+    // No follow-up does the work of a frozen attempt.
+    Entry shown = !setup.counts() && pending.content.covers(held.content) ? pending : held;
+    return Optional.of(
+        shown.seen().with(shown.content.withPayload(both.payload()).withSums(both.sums())));
   }
 }

@@ -48,7 +48,8 @@ final class Trial implements AutoCloseable {
 
   View view(Dice dice) {
     long offset = dice.oneOf(setup.offsets());
-    DelayQueue view = offset == 0 ? queue : queue.withOffset(Minutes.duration(offset));
+    DelayQueue view =
+        offset == setup.ownOffset() ? queue : queue.withOffset(Minutes.duration(offset));
     return new View(view, offset, model.now - offset);
   }
 
@@ -76,6 +77,26 @@ final class Trial implements AutoCloseable {
       Long last = lastTokenByShard.put(setup.shardOf(first.id()), first.token());
       expect("the token has increased", first.token() > (last == null ? 0 : last), true);
     }
+    batch.forEach(this::checkSequence);
+  }
+
+  /** The model cannot foresee a sequence, so it learns each from the first attempt. */
+  private void checkSequence(Message message) {
+    if (!setup.counts()) {
+      expect("the sequence of " + message.id(), message.sequence(), 0L);
+      return;
+    }
+    Slot slot = model.slot(message.id());
+    Entry run = slot.attempt.run;
+    if (run.sequence == 0) {
+      expect(
+          "the sequence of " + slot.id + " has increased",
+          message.sequence() > slot.lastSequence,
+          true);
+      run.sequence = message.sequence();
+      slot.lastSequence = run.sequence;
+    }
+    expect("the sequence of " + slot.id, message.sequence(), run.sequence);
   }
 
   static void expect(String what, Object actual, Object expected) {

@@ -8,16 +8,16 @@ import java.util.TreeMap;
 
 /** How a handler ends each id, and what it throws to do so. That is null if it returns. */
 record Verdict(Map<String, Ending> endings, RuntimeException exception) {
-  static Verdict draw(Dice dice, List<Attempt> batch, Model model) {
+  static Verdict draw(Dice dice, List<String> batch, Model model) {
     boolean isPartial = dice.oneIn(batch.size() > 1 ? 2 : 5);
     Ending ofAll = Ending.ofHandler(dice);
     Map<String, Ending> endings = new TreeMap<>();
     Map<String, RuntimeException> failures = new HashMap<>();
-    for (Attempt attempt : batch) {
+    for (String id : batch) {
       Ending ending = isPartial ? Ending.ofHandler(dice) : ofAll;
-      endings.put(attempt.run.id, ending);
+      endings.put(id, ending);
       if (ending.kind() != Ending.Kind.ACK) {
-        failures.put(attempt.run.id, ending.exception());
+        failures.put(id, ending.exception());
       }
     }
     if (failures.isEmpty()) {

@@ -27,18 +27,17 @@ final class WorkerSteps {
   /** A worker claims, and its handler runs until a later step ends it. */
   static void begin(Trial trial, Dice dice) throws InterruptedException {
     long offset = dice.oneOf(trial.setup.offsets());
-    boolean takesTasks = dice.oneIn(2);
-    boolean recurs = !dice.oneIn(8);
+    boolean takesTasks = dice.oneIn(2) || trial.setup.kind() == Kind.GROUPS;
+    boolean recurs = !dice.oneIn(8) && trial.setup.hasSeries();
     String name =
         (offset == 0 ? "" : "offset " + offset + ": ")
             + (takesTasks ? "task worker" : "batch worker")
             + (recurs ? " with recur" : "");
     DelayQueue.Builder builder =
         trial.setup.builder(trial.queue.name()).offset(Minutes.duration(offset));
-    List<Attempt> attempts =
-        new HandOutRules(trial.model)
-            .claim(trial.model.now - offset, takesTasks ? 1 : Setup.BATCH_SIZE);
-    if (attempts.isEmpty()) {
+    HandOutRules handOut = new HandOutRules(trial.model);
+    Offer offer = handOut.offer(trial.model.now - offset, takesTasks ? 1 : Setup.BATCH_SIZE);
+    if (offer.isEmpty()) {
       // A worker does not tell when it has found nothing, so a claim checks that in its place.
       try (DelayQueue queue = builder.clock(trial.clock).build()) {
         List<Message> batch =
@@ -51,13 +50,14 @@ final class WorkerSteps {
         new Call(
             new SteppedWorker(builder, trial.clock),
             new HandlerRules(trial.model, recurs, offset),
-            attempts);
+            new ArrayList<>());
     trial.calls.add(0, call);
-    Map<String, Answer> answers = drawAnswers(trial, dice, attempts);
+    Map<String, Answer> answers = drawAnswers(trial, dice, offer.ids());
     boolean handlerWaits = call.worker.begin(takesTasks, recurs, answers);
-    trial.handedOut(name, call.worker.handedOut, Seen.ofAttempts(attempts));
+    call.attempts.addAll(handOut.claim(offer, call.worker.handedOut));
+    trial.handedOut(name, call.worker.handedOut, Seen.ofAttempts(call.attempts));
     boolean handlerMustWait = true;
-    for (Attempt attempt : attempts) {
+    for (Attempt attempt : call.attempts) {
       handlerMustWait &= call.rules.begin(attempt, answers.get(attempt.run.id));
     }
     checkRecurCalls(trial, call, answers);
@@ -74,8 +74,8 @@ final class WorkerSteps {
   }
 
   private static void end(Trial trial, Dice dice, Call call) {
-    Verdict verdict = Verdict.draw(dice, call.attempts, trial.model);
-    Map<String, Answer> answers = drawAnswers(trial, dice, call.attempts);
+    Verdict verdict = Verdict.draw(dice, idsOf(call.attempts), trial.model);
+    Map<String, Answer> answers = drawAnswers(trial, dice, idsOf(call.attempts));
     trial.log("handler of " + Seen.ofAttempts(call.attempts) + " ends " + verdict);
     call.worker.end(verdict.exception(), answers);
     for (Attempt attempt : call.attempts) {
@@ -89,19 +89,23 @@ final class WorkerSteps {
   static void flush(Trial trial, Dice dice) throws InterruptedException {
     Trial.View view = trial.view(dice);
     new ControlRules(trial.model).makeAllDue(view.cutoff());
-    List<Attempt> attempts = trial.handOut.claim(view.cutoff(), Setup.BATCH_SIZE);
-    Verdict verdict = Verdict.draw(dice, attempts, trial.model);
+    Offer offer = trial.handOut.offer(view.cutoff(), Setup.BATCH_SIZE);
+    // Both draws give the same verdict, so the handler can know it before the model has the batch.
+    long seed = dice.seed();
     List<Message> handled = new ArrayList<>();
     boolean isEmpty =
         view.queue()
             .flush(
                 batch -> {
                   handled.addAll(batch.messages());
+                  Verdict verdict = Verdict.draw(new Dice(seed), batch.ids(), trial.model);
                   if (verdict.exception() != null) {
                     throw verdict.exception();
                   }
                 },
                 Duration.ZERO);
+    List<Attempt> attempts = trial.handOut.claim(offer, handled);
+    Verdict verdict = Verdict.draw(new Dice(seed), idsOf(attempts), trial.model);
     trial.handedOut(view + "flush that ends " + verdict, handled, Seen.ofAttempts(attempts));
     EndingRules rules = new EndingRules(trial.model);
     for (Attempt attempt : attempts) {
@@ -110,9 +114,13 @@ final class WorkerSteps {
     Trial.expect("the result of flush", isEmpty, !trial.model.hasRun());
   }
 
-  private static Map<String, Answer> drawAnswers(Trial trial, Dice dice, List<Attempt> attempts) {
+  private static List<String> idsOf(List<Attempt> attempts) {
+    return attempts.stream().map(attempt -> attempt.run.id).toList();
+  }
+
+  private static Map<String, Answer> drawAnswers(Trial trial, Dice dice, List<String> ids) {
     Map<String, Answer> answers = new TreeMap<>();
-    attempts.forEach(attempt -> answers.put(attempt.run.id, Answer.draw(dice, trial.model.now)));
+    ids.forEach(id -> answers.put(id, Answer.draw(dice, trial.model.now)));
     return answers;
   }
 
