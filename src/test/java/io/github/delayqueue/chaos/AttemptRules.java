@@ -25,6 +25,12 @@ record AttemptRules(
       boolean snoozed = last.call().ending() == Ending.SNOOZED;
       boolean failedFreely = i > 1 && isFreeAfter(byToken.get(i - 2), last);
       if (!(snoozed || failedFreely) || !followsDirectly(last, next)) {
+        // On a slow machine no two attempts follow directly, but an unchanged number shows enough.
+        if (failedInAnOutage(last)
+            && next.firstDue() == last.firstDue()
+            && next.attempt() == last.attempt()) {
+          verdict.note(Case.FREE_FAILURE);
+        }
         continue;
       }
       if (next.attempt() > last.attempt()) {
@@ -70,5 +76,11 @@ record AttemptRules(
     return (call.holder() == Holder.BATCH_WORKER || call.holder() == Holder.LAST_RELEASE)
         && call.ending() == Ending.FAILED
         && claimSizes.get(call.lease()) == 1;
+  }
+
+  private boolean failedInAnOutage(Delivery delivery) {
+    return delivery.call().ending() == Ending.FAILED
+        && !mayBeFailedProbe(delivery.call())
+        && timeline.hasOutageAround(delivery.token(), delivery.call().ended());
   }
 }
