@@ -30,6 +30,8 @@ final class Checker {
     JobRules jobs = new JobRules(verdict, history.timeline(), ends);
     OutageRules outages = new OutageRules(verdict, claimSizes);
     history.timeline().outages().forEach(outage -> outages.check(outage, history.deliveries()));
+    new CounterRules(verdict, /* hasGuard= */ true).check(history.counts());
+    new GroupRules(verdict, ends).check(history.deliveries());
 
     Map<String, List<Add>> adds = history.adds().stream().collect(groupingBy(Add::id));
     Map<String, List<Command>> commands =
@@ -44,11 +46,14 @@ final class Checker {
       List<Add> sent = adds.getOrDefault(id, List.of());
       List<Delivery> byToken = deliveries.getOrDefault(id, List.of());
       List<Command> given = commands.getOrDefault(id, List.of());
-      payloads.check(sent, given, byToken);
       times.check(sent, given, byToken);
-      jobs.check(sent, given, byToken);
       holders.check(byToken);
-      attempts.check(byToken);
+      // The history has a counter's adds only as sums, and its deliveries without their sequences.
+      if (!id.startsWith(Incrementer.COUNTER)) {
+        payloads.check(sent, given, byToken);
+        jobs.check(sent, given, byToken);
+        attempts.check(byToken);
+      }
     }
     return verdict;
   }

@@ -469,7 +469,7 @@ class CheckerTest {
   }
 
   private Verdict check() {
-    History history = new History(adds, List.of(), deliveries, renewals, timeline);
+    History history = new History(adds, List.of(), deliveries, renewals, timeline, new Counts());
     return Checker.judge(history, Duration.ofMillis(5), remembersVersions);
   }
 

@@ -108,7 +108,7 @@ public final class Child {
     if (role == Role.MERGING_PRODUCER) {
       pool.setMaxTotal(SMALL_POOL);
     }
-    if (setup == Setup.CLUSTER) {
+    if (setup.isCluster) {
       return RedisClusterClient.builder()
           .nodes(proxies.keySet())
           .poolConfig(pool)
@@ -125,8 +125,9 @@ public final class Child {
 
   private void play(Role role, UnifiedJedis redis) {
     switch (role) {
-      case PRODUCER -> produce(setup.queue(redis).build(), 2);
-      case MERGING_PRODUCER -> produce(setup.queue(redis).mergeWindow(MERGE_WINDOW).build(), 2);
+      case PRODUCER -> produce(setup.queue(redis).build(), 2, false);
+      case MERGING_PRODUCER ->
+          produce(setup.queue(redis).mergeWindow(MERGE_WINDOW).build(), 2, true);
       case SCHEDULER -> schedule(setup.jobs(redis));
       case WORKER -> {
         // Each worker has a queue object of its own, and so its own listener.
@@ -141,19 +142,23 @@ public final class Child {
   }
 
   private void addAndWork(DelayQueue queue, Holder holder) {
-    produce(queue, 1);
+    produce(queue, 1, false);
     workOnBatches(queue, holder);
   }
 
-  private void produce(DelayQueue queue, int threads) {
+  private void produce(DelayQueue queue, int threads, boolean hasWindow) {
     for (int i = 0; i < threads; i++) {
-      repeat(new Producer(new Sender(queue, new Journal(directory), status), random.nextLong()));
+      Sender sender = new Sender(queue, new Journal(directory), status);
+      long seed = random.nextLong();
+      repeat(
+          setup.isFormat2 ? new Incrementer(sender, hasWindow, seed) : new Producer(sender, seed));
     }
     stepsToStop.add(queue::close);
   }
 
   private void schedule(DelayQueue jobs) {
-    repeat(new Scheduler(new Sender(jobs, new Journal(directory), status), random.nextLong()));
+    Sender sender = new Sender(jobs, new Journal(directory), status);
+    repeat(new Scheduler(sender, setup.isFormat2, random.nextLong()));
     stepsToStop.add(jobs::close);
   }
 

@@ -8,7 +8,6 @@ import io.github.delayqueue.support.SlotMigration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.args.ClientType;
@@ -17,14 +16,18 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 
 /** A Cluster of three primaries with a replica each, and the faults that only a Cluster has. */
 final class ClusterServers implements Servers {
-  private final RedisCluster cluster =
-      RedisCluster.start(
-          Stream.concat(DURABLE.stream(), Stream.of("--cluster-node-timeout", "3000"))
-              .toArray(String[]::new));
+  private final RedisCluster cluster;
   private final Timeline timeline;
   private final Random random;
 
-  ClusterServers(Timeline timeline, long seed) {
+  ClusterServers(Setup setup, Timeline timeline, long seed) {
+    List<String> options = new ArrayList<>(DURABLE);
+    options.addAll(List.of("--cluster-node-timeout", "3000"));
+    if (setup.isFormat2) {
+      // Otherwise a slow restart turns into a crash failover.
+      options.addAll(List.of("--cluster-replica-no-failover", "yes"));
+    }
+    cluster = RedisCluster.start(options.toArray(String[]::new));
     this.timeline = timeline;
     random = new Random(seed);
   }

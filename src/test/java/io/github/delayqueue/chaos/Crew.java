@@ -70,8 +70,12 @@ final class Crew implements AutoCloseable {
     return Stream.concat(current().stream(), Stream.of(firstRelease, lastRelease)).toList();
   }
 
+  /** The acknowledged adds of the main queue. */
   long adds() {
-    return all().stream().mapToLong(Member::adds).sum();
+    return all().stream()
+        .filter(member -> member.role != Role.SCHEDULER)
+        .mapToLong(Member::adds)
+        .sum();
   }
 
   /** Waits for each process, so that none can stay stuck behind the others. */

@@ -3,6 +3,7 @@ package io.github.delayqueue.chaos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 
@@ -52,6 +53,10 @@ enum Fault {
   }
 
   private int weightOn(Setup setup) {
-    return setup == Setup.CLUSTER ? onCluster : onPair;
+    // No released jar opens format 2, and a crash failover can lose a claim with its sequence.
+    if (setup.isFormat2 && EnumSet.of(FIRST_RELEASE, LAST_RELEASE, CRASH_FAILOVER).contains(this)) {
+      return 0;
+    }
+    return setup.isCluster ? onCluster : onPair;
   }
 }

@@ -16,14 +16,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Records each call of one worker. Some fail, some take so long that their ids' follow-ups fall
- * due, and some outlast their first lease. Some tasks die, and some jobs are snoozed.
+ * due, and some outlast their first lease. Some tasks and counters die, and some jobs and counters
+ * are snoozed.
  */
 final class Handler implements QueueListener {
   private static final long STEP_MILLIS = 100;
   private static final long CONNECT_MILLIS = 10;
+  private static final long COMMIT_NANOS = 20_000_000;
   private static final int SLOW_STEPS = 5;
   private static final int LONG_STEPS = 25;
 
@@ -60,7 +63,13 @@ final class Handler implements QueueListener {
       if (holder.takesTasks() && switches.isDatabaseDown()) {
         connectInVain(messages.get(0));
       }
-      ending = holder == Holder.JOB_WORKER ? runJob() : work(messages, journal);
+      if (holder == Holder.JOB_WORKER) {
+        ending = runJob(messages.get(0));
+      } else if (messages.get(0).id().startsWith(Incrementer.COUNTER)) {
+        ending = count(messages, journal);
+      } else {
+        ending = work(messages, journal);
+      }
     } finally {
       journal.write(ending);
     }
@@ -100,9 +109,11 @@ final class Handler implements QueueListener {
     }
   }
 
-  private Event runJob() throws InterruptedException {
+  private Event runJob(Message job) throws InterruptedException {
     useDatabase();
-    Thread.sleep(20);
+    // If all jobs were quick, a group's rate alone would keep it within its limit.
+    boolean isSlow = job.id().indexOf(Setup.SEPARATOR) >= 0 && random.nextInt(8) == 0;
+    Thread.sleep(isSlow ? 2 * STEP_MILLIS : 20);
     useDatabase();
     return switch (random.nextInt(12)) {
       case 0 -> throw new IllegalStateException("This call fails on purpose");
@@ -134,6 +145,25 @@ final class Handler implements QueueListener {
     boolean mayDie =
         holder == Holder.TASK_WORKER && messages.get(0).id().startsWith(Producer.PLAIN);
     return mayDie && random.nextInt(4) == 0 ? Event.DIED : Event.HANDLED;
+  }
+
+  private Event count(List<Message> messages, Journal journal) throws InterruptedException {
+    work(messages, journal);
+    int chance = random.nextInt(20);
+    // A redrive would count a committed write again. Nobody has committed before the first claim.
+    if (chance == 0 && messages.stream().allMatch(one -> one.sequence() == one.token())) {
+      return Event.DIED;
+    } else if (chance == 1) {
+      return Event.SNOOZED;
+    }
+    // No interrupt stops a statement that is on its way, so it can land after the lease is lost.
+    LockSupport.parkNanos(COMMIT_NANOS);
+    journal.committed(messages);
+    return switch (chance) {
+      case 2, 3 -> throw new IllegalStateException("This call fails after its commit");
+      case 4 -> Event.SNOOZED;
+      default -> Event.HANDLED;
+    };
   }
 
   private int someSteps() {

@@ -14,7 +14,8 @@ record History(
     List<Command> commands,
     List<Delivery> deliveries,
     Map<Lease, Long> renewals,
-    Timeline timeline) {
+    Timeline timeline,
+    Counts counts) {
   /** The end of a handler whose process was killed, or the answer to an add that got none. */
   static final long NEVER = Long.MAX_VALUE;
 

@@ -178,7 +178,8 @@ class JobCheckerTest {
   }
 
   private Verdict check() {
-    History history = new History(List.of(add), commands, deliveries, Map.of(), timeline);
+    History history =
+        new History(List.of(add), commands, deliveries, Map.of(), timeline, new Counts());
     return Checker.judge(history, Duration.ofMillis(5), true);
   }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.temporal.ChronoUnit.MICROS;
 import static java.util.stream.Collectors.joining;
 
+import io.github.delayqueue.Item;
 import io.github.delayqueue.Message;
+import io.github.delayqueue.chaos.Counts.Cell;
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Answer;
 import io.github.delayqueue.chaos.History.Holder;
@@ -17,8 +19,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One thread's part of the history, as a file with one line per event: its name, its time, and what
@@ -30,9 +35,12 @@ final class Journal {
   enum Event {
     SENDING,
     ACKNOWLEDGED,
+    INCREMENTING,
+    INCREMENTED,
     COMMANDED,
     RECEIVED,
     STEP,
+    COMMITTED,
     HANDLED,
     FAILED,
     SNOOZED,
@@ -61,6 +69,29 @@ final class Journal {
 
   void acknowledged(long version, Collection<String> ids) {
     write(Event.ACKNOWLEDGED, " " + version + words(ids));
+  }
+
+  /** Writes the items' sums, by id and name. */
+  void increments(Event event, List<Item> items) {
+    Map<Cell, Long> sums = new HashMap<>();
+    for (Item item : items) {
+      item.increments()
+          .forEach((name, amount) -> sums.merge(new Cell(item.id(), name), amount, Long::sum));
+    }
+    List<String> words = new ArrayList<>();
+    sums.forEach((cell, sum) -> words.add(cell.id() + " " + cell.name() + " " + sum));
+    write(event, words(words));
+  }
+
+  /** This line is the commit. It has each id, its sequence, and its count of names and amounts. */
+  void committed(List<Message> messages) {
+    List<String> words = new ArrayList<>();
+    for (Message message : messages) {
+      Map<String, Long> increments = message.increments();
+      words.add(message.id() + " " + message.sequence() + " " + increments.size());
+      increments.forEach((name, amount) -> words.add(name + " " + amount));
+    }
+    write(Event.COMMITTED, words(words));
   }
 
   void commanded(Verb verb, String id, long sent, Answer answer) {

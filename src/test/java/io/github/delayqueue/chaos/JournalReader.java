@@ -2,6 +2,8 @@ package io.github.delayqueue.chaos;
 
 import static io.github.delayqueue.chaos.History.NEVER;
 
+import io.github.delayqueue.chaos.Counts.Cell;
+import io.github.delayqueue.chaos.Counts.Commit;
 import io.github.delayqueue.chaos.History.Add;
 import io.github.delayqueue.chaos.History.Answer;
 import io.github.delayqueue.chaos.History.Call;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -65,6 +68,9 @@ final class JournalReader {
     switch (Journal.Event.valueOf(words.get(0))) {
       case SENDING -> sending(words);
       case ACKNOWLEDGED -> acknowledged(words, time);
+      case INCREMENTING -> addSums(words, history.counts().sent());
+      case INCREMENTED -> addSums(words, history.counts().acknowledged());
+      case COMMITTED -> committed(words, time);
       case COMMANDED -> commanded(words, time);
       case RECEIVED -> beginCall(words);
       case STEP -> steps.add(time);
@@ -88,6 +94,23 @@ final class JournalReader {
     for (String id : words.subList(3, words.size())) {
       Add sent = unanswered.remove(Add.payload(id, number(words, 2)));
       history.adds().add(new Add(sent.id(), sent.version(), sent.due(), sent.kind(), time));
+    }
+  }
+
+  private static void addSums(List<String> words, Map<Cell, Long> sums) {
+    for (int at = 2; at < words.size(); at += 3) {
+      sums.merge(new Cell(words.get(at), words.get(at + 1)), number(words, at + 2), Long::sum);
+    }
+  }
+
+  private void committed(List<String> words, long time) {
+    Iterator<String> rest = words.listIterator(2);
+    while (rest.hasNext()) {
+      Commit commit = new Commit(time, rest.next(), Long.parseLong(rest.next()), new HashMap<>());
+      for (int names = Integer.parseInt(rest.next()); names > 0; names--) {
+        commit.increments().put(rest.next(), Long.parseLong(rest.next()));
+      }
+      history.counts().commits().add(commit);
     }
   }
 

@@ -2,11 +2,14 @@ package io.github.delayqueue.chaos;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.internal.store.Key;
+import io.github.delayqueue.internal.store.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,12 +24,14 @@ import redis.clients.jedis.exceptions.JedisException;
 
 /** Keeps one setup's queues busy through some faults, drains them, and returns what happened. */
 record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path directory) {
+  private static final long NO_EXPIRY = -1;
+
   History play() throws IOException, InterruptedException {
     Switches switches = new Switches(directory);
     Timeline timeline = new Timeline();
     try (Servers servers =
-            setup == Setup.CLUSTER
-                ? new ClusterServers(timeline, random.nextLong())
+            setup.isCluster
+                ? new ClusterServers(setup, timeline, random.nextLong())
                 : new PairServers(switches);
         LeaseWatcher watcher = new LeaseWatcher(setup, servers.nodes());
         Crew crew = new Crew(setup, servers.nodes(), directory)) {
@@ -53,6 +58,7 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
         worker.kill();
       }
       note(timeline);
+      assertNoGroupIsLeft(servers);
 
       History history =
           new History(
@@ -60,7 +66,8 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
               new ArrayList<>(),
               new ArrayList<>(),
               watcher.renewals(),
-              timeline);
+              timeline,
+              new Counts());
       JournalReader.readAll(directory, setup, history);
       return history;
     }
@@ -89,6 +96,19 @@ record Run(Setup setup, List<Fault> faults, long leastAdds, Random random, Path 
         worker.dumpThreads();
       }
       throw stuck;
+    }
+  }
+
+  private void assertNoGroupIsLeft(Servers servers) {
+    try (UnifiedJedis redis = servers.client()) {
+      for (int shard = 0; shard < setup.shards; shard++) {
+        for (Key key : List.of(Key.GROUP_IDS, Key.GROUP_TURNS, Key.GROUP_HELD, Key.GROUP_RATES)) {
+          String name = Keys.ofShard(Setup.JOBS, shard, setup.shards).name(key);
+          assertThat(redis.pttl(name))
+              .as(() -> "the expiry of " + name + ", which holds " + redis.zrange(name, 0, 9))
+              .isNotEqualTo(NO_EXPIRY);
+        }
+      }
     }
   }
 

@@ -23,7 +23,11 @@ final class Scheduler implements Runnable {
   /** Of so many, most are still in the queue. */
   private static final int RECENT = 8;
 
+  private static final int GROUPS_OF_SERIES = 6;
+  private static final int SMALL_GROUPS = 200;
+
   private final Sender sender;
+  private final boolean hasGroups;
   private final Random random;
 
   /** Only acknowledged adds, since one that failed may land after a cancel. */
@@ -32,8 +36,9 @@ final class Scheduler implements Runnable {
   private final List<String> recentSeries = new ArrayList<>();
   private long ids;
 
-  Scheduler(Sender sender, long seed) {
+  Scheduler(Sender sender, boolean hasGroups, long seed) {
     this.sender = sender;
+    this.hasGroups = hasGroups;
     random = new Random(seed);
   }
 
@@ -54,7 +59,8 @@ final class Scheduler implements Runnable {
 
   private void addTask() {
     Optional<Duration> delay = Optional.of(Duration.ofMillis(random.nextInt(300)));
-    List<String> id = List.of(JOB + ids++);
+    // One group has a third of the tasks. The others keep leaving the queue and coming back.
+    List<String> id = newId(JOB, random.nextInt(3) == 0 ? 1 : SMALL_GROUPS);
     add(
         random.nextBoolean()
             ? new Wave(id, Add.PLAIN_VERSION, Kind.PLAIN, delay)
@@ -66,8 +72,13 @@ final class Scheduler implements Runnable {
   private void addSeries() {
     long start = Journal.now() / 1000 * 1000;
     add(
-        new Wave(List.of(Series.PREFIX + ids++), start, Kind.SERIES, Optional.empty()),
+        new Wave(newId(Series.PREFIX, GROUPS_OF_SERIES), start, Kind.SERIES, Optional.empty()),
         recentSeries);
+  }
+
+  private List<String> newId(String prefix, int groups) {
+    String group = hasGroups ? prefix + random.nextInt(groups) + Setup.SEPARATOR : prefix;
+    return List.of(group + ids++);
   }
 
   private void add(Wave wave, List<String> recent) {

@@ -49,18 +49,26 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
     return () -> {
       List<String> ids = new ArrayList<>();
       for (int i = 0; i < answers.size(); i++) {
-        try {
-          answers.get(i).join();
+        if (succeeds(answers.get(i))) {
           ids.add(wave.ids().get(i));
-        } catch (CompletionException e) {
-          if (!(e.getCause() instanceof DelayQueueException)) {
-            throw e;
-          }
         }
       }
       end.run();
       acknowledged(wave, ids);
     };
+  }
+
+  /** Waits for the answer to an async add. */
+  static boolean succeeds(CompletableFuture<Boolean> answer) {
+    try {
+      answer.join();
+      return true;
+    } catch (CompletionException e) {
+      if (!(e.getCause() instanceof DelayQueueException)) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   private List<Item> begin(Wave wave) {

@@ -12,8 +12,10 @@ import redis.clients.jedis.UnifiedJedis;
 
 /** Where the queues of one part of the run live, and their settings there. */
 enum Setup {
-  CLUSTER(6, true, 3),
-  PAIR(1, false, 1);
+  CLUSTER(true, false),
+  PAIR(false, false),
+  FORMAT_2_CLUSTER(true, true),
+  FORMAT_2_PAIR(false, true);
 
   static final Duration LEASE = Duration.ofSeconds(1);
   static final Duration QUEUE_DELAY = Duration.ofMillis(100);
@@ -21,17 +23,32 @@ enum Setup {
   static final String MAIN = "chaos";
   static final String JOBS = "jobs";
 
+  /** Only the ids of a grouped queue have it. */
+  static final char SEPARATOR = ':';
+
+  static final int GROUP_LIMIT = 2;
+
+  /** Its burst is within the limit, so even workers on a slow machine use it up. */
+  static final int GROUP_RATE = 20;
+
   /** Well below a producer's round, so that a round takes several writes. */
   private static final int WRITE_SIZE = 30;
+
+  final boolean isCluster;
+
+  /** The main queue is a counter queue, and the queue of jobs is a grouped one. */
+  final boolean isFormat2;
 
   final int shards;
   final boolean remembersVersions;
   private final int quarters;
 
-  Setup(int shards, boolean remembersVersions, int quarters) {
-    this.shards = shards;
-    this.remembersVersions = remembersVersions;
-    this.quarters = quarters;
+  Setup(boolean isCluster, boolean isFormat2) {
+    this.isCluster = isCluster;
+    this.isFormat2 = isFormat2;
+    shards = isCluster ? 6 : 1;
+    remembersVersions = isCluster;
+    quarters = isCluster ? 3 : 1;
   }
 
   /** This part's share of the adds or faults of a whole run. */
@@ -39,10 +56,15 @@ enum Setup {
     return (total * quarters + 3) / 4;
   }
 
+  static String groupOf(String id) {
+    int end = id.indexOf(SEPARATOR);
+    return end < 0 ? id : id.substring(0, end);
+  }
+
   /** The rule of docs/format.md. */
   int shardOf(String id) {
     CRC32 crc = new CRC32();
-    crc.update(id.getBytes(UTF_8));
+    crc.update(groupOf(id).getBytes(UTF_8));
     return (int) (crc.getValue() % shards);
   }
 
@@ -57,15 +79,21 @@ enum Setup {
   }
 
   DelayQueue.Builder queue(UnifiedJedis redis) {
-    return withLaterSettings(firstReleaseQueue(redis));
+    DelayQueue.Builder builder = firstReleaseQueue(redis);
+    // The producers of counters redrive, so the lock has the timeout that it has for jobs.
+    return isFormat2
+        ? builder.counters().retry(retry().withCircuitBreaker()).lockTimeout(LEASE)
+        : withLaterSettings(builder);
   }
 
   /** No released jar serves this queue, since none keeps an extra run apart from its series. */
   DelayQueue jobs(UnifiedJedis redis) {
+    DelayQueue.Builder builder = DelayQueue.builder(redis, JOBS);
+    if (isFormat2) {
+      builder.groupBy(SEPARATOR).maxInFlightPerGroup(GROUP_LIMIT).rateLimitPerGroup(GROUP_RATE);
+    }
     // A redrive takes the lock, and a fault can keep it from giving it back.
-    return withLaterSettings(withFirstSettings(DelayQueue.builder(redis, JOBS)))
-        .lockTimeout(LEASE)
-        .build();
+    return withLaterSettings(withFirstSettings(builder)).lockTimeout(LEASE).build();
   }
 
   private DelayQueue.Builder withFirstSettings(DelayQueue.Builder builder) {
@@ -75,7 +103,7 @@ enum Setup {
         .leaseTime(LEASE)
         .writeBatchSize(WRITE_SIZE)
         .retry(retry());
-    return this == CLUSTER ? builder.replicaAcks(1, Duration.ofMillis(500)) : builder;
+    return isCluster ? builder.replicaAcks(1, Duration.ofMillis(500)) : builder;
   }
 
   private DelayQueue.Builder withLaterSettings(DelayQueue.Builder builder) {

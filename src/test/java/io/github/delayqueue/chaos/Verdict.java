@@ -2,8 +2,10 @@ package io.github.delayqueue.chaos;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The rules that a history broke, and how often it met the cases that they are about. */
 final class Verdict {
@@ -24,10 +26,15 @@ final class Verdict {
     TASKS_HELD_BACK,
     LOST_SERIES,
     DOUBLED_SERIES,
-    RUN_AFTER_CANCEL
+    RUN_AFTER_CANCEL,
+    UNDERCOUNTED,
+    OVERCOUNTED,
+    CHANGED_INCREMENTS,
+    OVER_GROUP_LIMIT,
+    OVER_GROUP_RATE
   }
 
-  /** Each counts deliveries, unless it names an id. */
+  /** Each counts deliveries, unless it names an id, a sum or a commit. */
   enum Case {
     /** It fell due while a handler had its id. */
     FOLLOW_UP_UNDER_A_LEASE,
@@ -54,7 +61,24 @@ final class Verdict {
     /** The same for the id of a series. */
     CANCELLED_SERIES,
     /** It came again because a crash failover forgot its claim. */
-    FORGOTTEN_IN_A_CRASH
+    FORGOTTEN_IN_A_CRASH,
+    /** A sum of which every add was acknowledged, so that only one total is right. */
+    EXACT_SUM,
+    /** Any other sum within its bounds. */
+    SUM_WITH_FAILED_ADDS,
+    /** A commit that the guard turned away, since the row had its sequence. */
+    REPEATED_COMMIT,
+    /** The same where the row had a higher sequence. */
+    OVERTAKEN_COMMIT,
+    /** It took the last slot of its group. */
+    GROUP_AT_ITS_LIMIT,
+    /** It took the last id that its group's rate allowed at that time. */
+    GROUP_AT_ITS_RATE;
+
+    /** Those that no ordinary queue has. */
+    static Set<Case> ofFormat2() {
+      return EnumSet.range(EXACT_SUM, GROUP_AT_ITS_RATE);
+    }
   }
 
   /** The evidence, for each rule that was broken. */
