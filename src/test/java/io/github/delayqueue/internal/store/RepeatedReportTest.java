@@ -1,9 +1,7 @@
 package io.github.delayqueue.internal.store;
 
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.tuple;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
@@ -12,6 +10,7 @@ import io.github.delayqueue.support.Contract;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The add script's short way for a pending id, which it takes only in a write of several adds. */
@@ -129,7 +128,15 @@ class RepeatedReportTest extends Contract {
     redis().zrem(sortedSet(), id("b"));
     advance(SECOND);
 
-    assertThat(queue.addAll(List.of(report("a", 6), report("b", 6), report("new", 1), report("c", 4), report("d", 6)))).isEqualTo(2);
+    assertThat(
+            queue.addAll(
+                List.of(
+                    report("a", 6),
+                    report("b", 6),
+                    report("new", 1),
+                    report("c", 4),
+                    report("d", 6))))
+        .isEqualTo(2);
     assertThat(drain(queue))
         .extracting(Message::id, Message::text, Message::dueAt)
         .containsExactly(
