@@ -19,10 +19,13 @@ import redis.clients.jedis.JedisPoolConfig;
  * JobRunr 7 on the same Redis, with everything in its favour: its jobs are enqueued already, so no
  * poll for scheduled jobs comes between, and its clock starts with its first job.
  */
-@SuppressWarnings("deprecation") // JobRunr 8 has no Redis storage, and that of 7 needs a JedisPool.
+// JobRunr 8 has no Redis storage, and that of 7 needs a JedisPool.
+@SuppressWarnings({"deprecation", "removal"})
 public final class JobRunrPeer {
   /** A request needs no analysis of a lambda, which is the slower way to make a job. */
   public static final class Nothing implements JobRequest {
+    private static final long serialVersionUID = 1;
+
     @Override
     public Class<Handler> getJobRequestHandler() {
       return Handler.class;
