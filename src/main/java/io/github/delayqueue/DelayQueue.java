@@ -167,6 +167,23 @@ public final class DelayQueue implements AutoCloseable {
   }
 
   /**
+   * Sends every {@link #addAsync} that this object has accepted, also those that wait in a merge
+   * window, and tells when they are all in Redis. It changes no due time, and hands nothing out.
+   * Use it before you commit the offsets of a stream.
+   *
+   * <p>The future fails if any async add since the previous sync has failed, even before this call.
+   * It also fails if an earlier sync that is still under way fails. Later syncs do not report that
+   * failure again. So threads that commit on their own each need their own queue object, and a
+   * caller that stops waiting must treat that as a failure.
+   *
+   * @return a future that completes once those adds are in Redis, or fails with a {@link
+   *     DelayQueueException}
+   */
+  public CompletableFuture<Void> sync() {
+    return parts.writer.sync();
+  }
+
+  /**
    * Adds ids that become due after the queue's delay. Like every bulk call, it accepts any number
    * of ids, checks them all first, and sends them in chunks. Each chunk is atomic; the whole call
    * is not.
@@ -501,6 +518,20 @@ public final class DelayQueue implements AutoCloseable {
    */
   public boolean runNow(String id) {
     return parts.writer.runNow(Checks.id(id, "id"), offsetMillis);
+  }
+
+  /**
+   * Frees an id from a wrong {@linkplain Item#withVersion version}, such as a timestamp from the
+   * future, so that its next add is accepted with any version. Its pending entry and its attempt in
+   * flight lose their versions and keep all else, and a remembered version is forgotten. Dead
+   * letters keep their versions.
+   *
+   * @param id the id, 1 to 1,024 bytes in UTF-8
+   * @return true if the id had a version in one of those places
+   */
+  public boolean forgetVersion(String id) {
+    kind().refuse(QueueKind.COUNTERS, "forgetVersion", "it takes no versions");
+    return parts.writer.forgetVersion(Checks.id(id, "id"));
   }
 
   /**
@@ -839,9 +870,9 @@ public final class DelayQueue implements AutoCloseable {
      *
      * <p>An add waits only if it has a payload or increments, and uses the queue's own delay. Such
      * adds merge if all or none of them have a version, and the highest version wins. Any other
-     * call that names the id sends its waiting add first, and {@code flush}, {@code clear}, {@code
-     * delete} and {@code close} send all waiting adds. Adds are applied in order for each id, but
-     * not across ids. The delay starts when Redis receives the add.
+     * call that names the id sends its waiting add first, and {@code sync}, {@code flush}, {@code
+     * clear}, {@code delete} and {@code close} send all waiting adds. Adds are applied in order for
+     * each id, but not across ids. The delay starts when Redis receives the add.
      *
      * <p>A future still completes only once its add is in Redis. Adds that merged into an earlier
      * one complete with false, and may share one future, which cannot be cancelled. When the
@@ -914,6 +945,31 @@ public final class DelayQueue implements AutoCloseable {
      */
     public synchronized Builder wakeUpHints(boolean wakeUpHints) {
       settings.hints = wakeUpHints;
+      return this;
+    }
+
+    /**
+     * Sets whether this object's workers report themselves in Redis every ten seconds, so that the
+     * command-line tool and its dashboard can list them. A report never fails or delays a call.
+     *
+     * @param reportWorkers whether to report; the default is true
+     * @return this builder
+     */
+    public synchronized Builder reportWorkers(boolean reportWorkers) {
+      settings.reportsWorkers = reportWorkers;
+      return this;
+    }
+
+    /**
+     * Sets whether this object adds its counts of adds, acks, retries and deaths to the totals of
+     * each minute, which Redis keeps for a day for the command-line tool and its dashboard. It
+     * counts in memory, and writes every ten seconds and when it is closed.
+     *
+     * @param keepHistory whether to write the counts; the default is true
+     * @return this builder
+     */
+    public synchronized Builder keepHistory(boolean keepHistory) {
+      settings.keepsHistory = keepHistory;
       return this;
     }
 

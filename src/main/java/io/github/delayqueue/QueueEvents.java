@@ -4,6 +4,8 @@ import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.ThrottledWarning;
+import io.github.delayqueue.internal.queue.Reporter;
+import io.github.delayqueue.internal.store.Count;
 import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.store.Events;
 import java.time.Duration;
@@ -17,11 +19,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 
-/** Tells the listeners, and the log where an operator should know. */
+/** Tells the listeners and the history, and the log where an operator should know. */
 final class QueueEvents implements Events {
   private final List<QueueListener> listeners = new CopyOnWriteArrayList<>();
   private final String subject;
   private final Executor callbacks;
+  private final Reporter history;
 
   private final Set<Thread> hearingOfErrors = ConcurrentHashMap.newKeySet();
 
@@ -40,7 +43,8 @@ final class QueueEvents implements Events {
   /** Beside a dead endpoint a breaker closes many times a second. The log pairs its lines. */
   private final AtomicBoolean logShowsOpenBreaker = new AtomicBoolean();
 
-  QueueEvents(String subject, Executor callbacks) {
+  QueueEvents(String subject, Executor callbacks, Reporter history) {
+    this.history = history;
     this.callbacks = callbacks;
     this.subject = subject;
   }
@@ -55,6 +59,9 @@ final class QueueEvents implements Events {
 
   @Override
   public void added(int fresh, int stale, int all) {
+    history.count(Count.ADDED, fresh);
+    history.count(Count.MERGED, all - fresh - stale);
+    history.count(Count.STALE, stale);
     count(QueueListener::added, fresh);
     count(QueueListener::coalesced, all - fresh);
     count(QueueListener::stale, stale);
@@ -74,11 +81,13 @@ final class QueueEvents implements Events {
 
   @Override
   public void acked(int count) {
+    history.count(Count.ACKED, count);
     count(QueueListener::acked, count);
   }
 
   @Override
   public void retried(int count) {
+    history.count(Count.RETRIED, count);
     count(QueueListener::retried, count);
   }
 
@@ -98,7 +107,7 @@ final class QueueEvents implements Events {
 
   @Override
   public void dead(String id) {
-
+    history.count(Count.DIED, 1);
     deaths.warn(subject + ": id " + Log.quote(id) + " has failed for good and is dead");
     tell(listener -> listener.dead(id));
   }

@@ -17,14 +17,17 @@ import io.github.delayqueue.internal.queue.DeadLetterOffice;
 import io.github.delayqueue.internal.queue.FanOut;
 import io.github.delayqueue.internal.queue.Inspector;
 import io.github.delayqueue.internal.queue.Listing;
+import io.github.delayqueue.internal.queue.Reporter;
 import io.github.delayqueue.internal.queue.Shards;
 import io.github.delayqueue.internal.store.Keys;
 import io.github.delayqueue.internal.store.LockProtocol;
 import io.github.delayqueue.internal.store.QueueScripts;
+import io.github.delayqueue.internal.store.ShardScripts;
 import io.github.delayqueue.internal.store.ZSetStore;
 import io.github.delayqueue.internal.work.RunningCalls;
 import io.github.delayqueue.internal.work.WorkContext;
 import io.github.delayqueue.internal.work.Workers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -49,13 +52,16 @@ final class QueueParts {
   private final Lifetime lifetime;
   private final ThreadPools threads;
   private final WaitingRooms rooms;
+  private final Reporter reporter;
 
   QueueParts(RedisGateway redis, String name, Lifetime lifetime, Settings settings) {
     this.name = name;
     this.lifetime = lifetime;
     this.settings = settings;
     threads = new ThreadPools(settings.shards);
-    events = new QueueEvents(lifetime.subject(), task -> threads.callListeners(0, task));
+    List<ShardScripts> shardScripts = new ArrayList<>();
+    reporter = new Reporter(redis.client(), () -> shardScripts.get(0), settings);
+    events = new QueueEvents(lifetime.subject(), task -> threads.callListeners(0, task), reporter);
 
     List<Keys> keys = keysOf(name, settings);
     rooms = new WaitingRooms(redis, settings, keys.stream().map(Keys::channel).toList(), lifetime);
@@ -67,8 +73,9 @@ final class QueueParts {
             lifetime,
             events::keyLost,
             shard -> micros -> rooms.hint(shard, micros));
+    shardScripts.addAll(scripts.shards());
     List<ZSetStore> stores =
-        scripts.shards().stream().map(shard -> new ZSetStore(shard, settings, events)).toList();
+        shardScripts.stream().map(shard -> new ZSetStore(shard, settings, events)).toList();
     LockProtocol lock = scripts.lock();
     publicLock = new RedisLock(lock);
 
@@ -87,7 +94,7 @@ final class QueueParts {
 
     workContext =
         new WorkContext(claims, new RunningCalls(shards.count()), events, settings, lifetime);
-    workers = new Workers(workContext);
+    workers = new Workers(workContext, reporter);
   }
 
   private static List<Keys> keysOf(String name, Settings settings) {
@@ -113,5 +120,6 @@ final class QueueParts {
     writer.close(deadline);
     rooms.stopListening(deadline);
     threads.close(deadline);
+    reporter.close(deadline);
   }
 }

@@ -2,7 +2,9 @@ package io.github.delayqueue.admin;
 
 import io.github.delayqueue.QueueStats;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,29 +13,52 @@ public final class Diagnosis {
   /** A running consumer looks once a second by default, so this long a silence means something. */
   private static final Duration QUIET = Duration.ofSeconds(5);
 
+  /** Stale reports are worth a word from this count and this share on, within so many minutes. */
+  static final int MINUTES = 10;
+
+  private static final int MANY_STALE = 100;
+  private static final int MANY_STALE_PERCENT = 10;
+
   /** The code is for scripts. */
-  public record Reason(String code, String text) {}
+  public record Reason(String code, String text) {
+    /** Some reasons only explain what is meant to happen, or concern the producers. */
+    public boolean isBehind() {
+      return !code.equals("lingering") && !code.equals("stale-reports");
+    }
+  }
 
   private final QueueStats stats;
   private final Overview overview;
+  private final Reports reports;
   private final List<Reason> reasons = new ArrayList<>();
 
-  private Diagnosis(QueueStats stats, Overview overview) {
+  Diagnosis(QueueStats stats, Overview overview, Reports reports, Duration stuckAfter) {
     this.stats = stats;
     this.overview = overview;
+    this.reports = reports;
+    findWhatStopsIt();
+    if (reasons.isEmpty()) {
+      findLinger();
+    }
+    boolean isStopped = !reasons.isEmpty();
+    findFailures();
+    boolean onlyProbes = findOpenBreakers();
+    findStuckHandlers(stuckAfter, isStopped);
+    if (!isStopped && !onlyProbes) {
+      findMissingConsumers();
+    }
+    findMissingWorkers();
+    findStaleReports();
   }
 
   /** The list is empty if nothing is wrong. */
-  public static List<Reason> of(QueueStats stats, Overview overview, Duration stuckAfter) {
-    Diagnosis diagnosis = new Diagnosis(stats, overview);
-    diagnosis.findWhatStopsIt();
-    boolean isStopped = !diagnosis.reasons.isEmpty();
-    diagnosis.findFailures();
-    diagnosis.findStuckHandlers(stuckAfter, isStopped);
-    if (!isStopped) {
-      diagnosis.findMissingConsumers();
-    }
-    return diagnosis.reasons;
+  public List<Reason> reasons() {
+    return reasons;
+  }
+
+  /** The workers that these reasons rest on. */
+  public List<WorkerReport> workers() {
+    return reports.workers();
   }
 
   private void findWhatStopsIt() {
@@ -60,6 +85,80 @@ public final class Diagnosis {
       add(
           "group-limited",
           "Every due id waits for a limit of its group, so more consumers would not help. The command \"groups\" shows which.");
+    }
+  }
+
+  /** A worker with no linger would take the due ids, so the shortest one counts. */
+  private void findLinger() {
+    Duration linger =
+        workers().stream()
+            .map(WorkerReport::linger)
+            .min(Comparator.naturalOrder())
+            .orElse(Duration.ZERO);
+    if (hasDueIds()
+        && !linger.isZero()
+        && stats.overdue().compareTo(linger.plusSeconds(1)) <= 0
+        && workers().stream().anyMatch(worker -> worker.busy() < worker.threads())) {
+      add(
+          "lingering",
+          "The workers let due ids wait for up to "
+              + Words.duration(linger)
+              + " to fill a batch, as their linger setting says. The oldest has waited "
+              + Words.duration(stats.overdue())
+              + ".");
+    }
+  }
+
+  /** Returns whether every worker claims only probes, and so may be silent for long. */
+  private boolean findOpenBreakers() {
+    List<WorkerReport> open = workers().stream().filter(WorkerReport::isBreakerOpen).toList();
+    boolean probes = open.stream().noneMatch(WorkerReport::isTaskWorker);
+    if (!open.isEmpty()) {
+      add(
+          "breaker-open",
+          "The circuit breaker is open in "
+              + Words.number(open.size())
+              + " of "
+              + Words.count(workers().size(), "worker")
+              + ", because several calls in a row have failed."
+              + (probes ? " Such a worker tries one id now and then, until one succeeds." : ""));
+    }
+    return probes && !open.isEmpty() && open.size() == workers().size();
+  }
+
+  /** A batch since the end of the last worker shows a consumer that does not report itself. */
+  private void findMissingWorkers() {
+    Instant until = reports.workersUntil().orElse(null);
+    if (until == null || !workers().isEmpty()) {
+      return;
+    }
+    Duration since = Duration.between(until, overview.now());
+    // The second allows for the clocks of two nodes.
+    if (overview
+        .sinceLastBatch()
+        .filter(age -> age.plusSeconds(1).compareTo(since) < 0)
+        .isEmpty()) {
+      add(
+          "no-worker",
+          "No worker is running"
+              + (since.toSeconds() > 0 ? ", and none has for " + Words.duration(since) : "")
+              + ". Only a consumer that does not report itself could take the ids.");
+    }
+  }
+
+  private void findStaleReports() {
+    long stale = reports.sum(Minute::stale);
+    long all = stale + reports.sum(Minute::added) + reports.sum(Minute::merged);
+    if (stale >= MANY_STALE && 100 * stale >= MANY_STALE_PERCENT * all) {
+      add(
+          "stale-reports",
+          "Many reports are dropped as stale: "
+              + Words.number(stale)
+              + " of "
+              + Words.number(all)
+              + " in the last "
+              + MINUTES
+              + " minutes. If an id has a version from the future, the command \"forget-version\" frees it.");
     }
   }
 
@@ -111,7 +210,10 @@ public final class Diagnosis {
                               + Words.duration(age)
                               + " ago, and nobody has reclaimed it.")
                   .orElse("")
-              + (stats.failingFor().isZero()
+              + (workers().isEmpty()
+                  ? ""
+                  : " Workers reported themselves a moment ago, so they have just ended, cannot claim, or use an offset.")
+              + (stats.failingFor().isZero() || !workers().isEmpty()
                   ? ""
                   : " A worker whose circuit breaker is open also looks like this between its probes."));
     } else if (reasons.isEmpty() && stats.overdue().compareTo(QUIET) > 0) {

@@ -4,6 +4,7 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.QueueListener;
 import io.github.delayqueue.QueueStats;
+import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Settings;
@@ -93,6 +94,20 @@ public final class StoredQueue implements AutoCloseable {
 
   public Overview overview() {
     return new Overview(shards.stream().map(shard -> shard.overview(Overview.HORIZONS)).toList());
+  }
+
+  /** The running workers that report themselves, by host and process. */
+  public List<WorkerReport> workers() {
+    return shards.get(0).reports(0).workers();
+  }
+
+  /** The counts of the last 1 to 1,440 minutes, oldest first. The last one has not ended. */
+  public List<Minute> history(int minutes) {
+    return shards.get(0).reports(Checks.range(minutes, 1, 24 * 60, "minutes")).history();
+  }
+
+  public Diagnosis diagnose(QueueStats stats, Overview overview, Duration stuckAfter) {
+    return new Diagnosis(stats, overview, shards.get(0).reports(Diagnosis.MINUTES), stuckAfter);
   }
 
   public IdState show(byte[] id) {

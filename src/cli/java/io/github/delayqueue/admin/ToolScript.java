@@ -13,6 +13,7 @@ enum ToolScript implements ScriptText.Owner {
   READ_LETTERS,
   READ_VERSIONS,
   READ_GROUPS,
+  READ_REPORTS,
   FIND_IN_GROUP,
   MARK_IMPORT,
   PUT_IDS,

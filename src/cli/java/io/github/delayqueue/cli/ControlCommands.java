@@ -57,6 +57,24 @@ final class ControlCommands {
   }
 
   @Command(
+      name = "forget-version",
+      description = "Free an id from a wrong version, so that its next add is accepted.")
+  static final class ForgetVersion extends QueueCommand {
+    @Parameters(index = "1", paramLabel = "ID", description = "The id.")
+    String id = "";
+
+    @Override
+    void run(StoredQueue queue, Context context) {
+      String subject = "The id " + Log.quote(id);
+      if (queue.kind().hasCounters() || !queue.api().forgetVersion(id)) {
+        throw Failure.notFound(subject + " has no version in " + queue + ".");
+      }
+      context.result(
+          json().with("id", id).with("forgotten", true), List.of(subject + " has no version now."));
+    }
+  }
+
+  @Command(
       name = "remove",
       description = "Remove ids. One in flight stays with its holder, and does not come back.")
   static final class Remove extends QueueCommand {

@@ -6,6 +6,7 @@ import io.github.delayqueue.admin.Overview;
 import io.github.delayqueue.admin.StoredKind;
 import io.github.delayqueue.admin.StoredQueue;
 import io.github.delayqueue.admin.Words;
+import io.github.delayqueue.admin.WorkerReport;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Log;
 import java.time.Duration;
@@ -32,9 +33,13 @@ final class StatusCommand extends QueueCommand {
     Checks.notNegative(stuckAfter, "--stuck-after");
     QueueStats stats = queue.api().stats();
     Overview overview = queue.overview();
-    List<Diagnosis.Reason> reasons = Diagnosis.of(stats, overview, stuckAfter);
+    Diagnosis diagnosis = queue.diagnose(stats, overview, stuckAfter);
+    List<Diagnosis.Reason> reasons = diagnosis.reasons();
     if (context.options.json) {
-      context.terminal.print(jsonOf(queue, stats, overview, reasons).toString());
+      context.terminal.print(
+          jsonOf(queue, stats, overview, reasons)
+              .with("workers", diagnosis.workers().size())
+              .toString());
       return;
     }
     Terminal terminal = context.terminal;
@@ -47,11 +52,11 @@ final class StatusCommand extends QueueCommand {
             + queue.kind().describe());
     terminal.print("");
     reasons.forEach(reason -> terminal.print(reason.text()));
-    if (reasons.isEmpty()) {
+    if (reasons.stream().allMatch(reason -> reason.code().equals("lingering"))) {
       terminal.print("The queue is not behind.");
     }
     terminal.print("");
-    printCounts(queue.kind(), stats, overview, terminal);
+    printCounts(queue.kind(), stats, overview, diagnosis.workers(), terminal);
     terminal.print("");
     printChart(overview, terminal);
     if (stats.failingFor().isZero() && stats.lastError().isPresent()) {
@@ -83,7 +88,11 @@ final class StatusCommand extends QueueCommand {
   }
 
   private static void printCounts(
-      StoredKind kind, QueueStats stats, Overview overview, Terminal terminal) {
+      StoredKind kind,
+      QueueStats stats,
+      Overview overview,
+      List<WorkerReport> workers,
+      Terminal terminal) {
     String holder = overview.oldestHolder().map(process -> " by " + process.describe()).orElse("");
     try (TextTable table = new TextTable(terminal, 3)) {
       table.row("Pending", stats.pending());
@@ -108,6 +117,15 @@ final class StatusCommand extends QueueCommand {
             kind.hasCounters() ? "frozen, and also counted as pending" : "");
       }
       table.row("Dead letters", stats.dead());
+      table.row(
+          "Workers",
+          workers.size(),
+          workers.isEmpty()
+              ? "none reports itself"
+              : Words.number(workers.stream().mapToLong(WorkerReport::busy).sum())
+                  + " of "
+                  + Words.count(workers.stream().mapToLong(WorkerReport::threads).sum(), "thread")
+                  + " busy");
     }
   }
 

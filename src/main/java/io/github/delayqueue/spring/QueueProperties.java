@@ -30,6 +30,8 @@ import org.springframework.util.unit.DataSize;
  * @param rateLimit How many ids all consumers together get per second.
  * @param maxPollInterval The longest time between a waiting consumer's checks for due ids.
  * @param wakeUpHints Whether Pub/Sub hints wake consumers in other processes.
+ * @param reportWorkers Whether workers report themselves in Redis, for the tool and its dashboard.
+ * @param keepHistory Whether the counts of each minute are kept in Redis for a day.
  * @param lockKey Another key for the queue's lock.
  * @param lockTimeout How long a holder keeps the queue's lock. The default is 10 seconds.
  * @param lockRetryInterval The pause between tries while the lock is held.
@@ -63,6 +65,8 @@ record QueueProperties(
     @Nullable Integer rateLimit,
     @Nullable Duration maxPollInterval,
     @Nullable Boolean wakeUpHints,
+    @Nullable Boolean reportWorkers,
+    @Nullable Boolean keepHistory,
     @Nullable String lockKey,
     @Nullable Duration lockTimeout,
     @Nullable Duration lockRetryInterval,

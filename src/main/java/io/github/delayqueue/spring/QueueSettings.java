@@ -62,6 +62,8 @@ final class QueueSettings {
     group.set("rate-limit", properties.rateLimit(), queue::rateLimit);
     group.set("max-poll-interval", properties.maxPollInterval(), queue::maxPollInterval);
     group.set("wake-up-hints", properties.wakeUpHints(), queue::wakeUpHints);
+    group.set("report-workers", properties.reportWorkers(), queue::reportWorkers);
+    group.set("keep-history", properties.keepHistory(), queue::keepHistory);
     group.set("lock-key", properties.lockKey(), queue::lockKey);
     group.set("lock-timeout", properties.lockTimeout(), queue::lockTimeout);
     group.set("lock-retry-interval", properties.lockRetryInterval(), queue::lockRetryInterval);

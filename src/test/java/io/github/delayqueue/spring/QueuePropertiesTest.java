@@ -51,6 +51,7 @@ class QueuePropertiesTest extends SpringCase {
                 "delay=5m offset=-2s spread=3s on-repeat=restart-delay longest-wait=1h"
                     + " remember-versions=2d max-payload-bytes=2KB write-batch-size=7 batch-size=8"
                     + " linger=9ms rate-limit=10 max-poll-interval=11s wake-up-hints=false"
+                    + " report-workers=false keep-history=false"
                     + " lock-key=mine lock-timeout=12s lock-retry-interval=13 lease-time=PT14S"
                     + " max-dead-letters=15 max-dead-letter-age=16d shards=1"
                     + " replica-acks.replicas=2 replica-acks.timeout=17ms"));
@@ -69,6 +70,8 @@ class QueuePropertiesTest extends SpringCase {
             .rateLimit(10)
             .maxPollInterval(Duration.ofSeconds(11))
             .wakeUpHints(false)
+            .reportWorkers(false)
+            .keepHistory(false)
             .lockKey("mine")
             .lockTimeout(Duration.ofSeconds(12))
             .lockRetryInterval(Duration.ofMillis(13))

@@ -51,6 +51,9 @@ public final class Settings implements Cloneable {
 
   public int rateLimitPerGroup;
 
+  public boolean reportsWorkers = true;
+  public boolean keepsHistory = true;
+
   public int shards = 1;
   public int replicas;
   public long replicaTimeoutMillis;

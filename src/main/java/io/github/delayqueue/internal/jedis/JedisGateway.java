@@ -59,6 +59,11 @@ public final class JedisGateway implements RedisGateway {
   }
 
   @Override
+  public Object client() {
+    return client.identity();
+  }
+
+  @Override
   public byte[] run(ScriptCall call) {
     return send(call, () -> runThroughPool(call), client::run);
   }

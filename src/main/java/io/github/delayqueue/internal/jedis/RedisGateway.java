@@ -9,6 +9,9 @@ import io.github.delayqueue.internal.base.Deadline;
  * talking to the wrong server, so every script must be safe to repeat.
  */
 public interface RedisGateway {
+  /** The application's client or pool, which several queues may share. */
+  Object client();
+
   /** Runs a script whose reply is a string. */
   byte[] run(ScriptCall call);
 

@@ -202,6 +202,7 @@ final class GroupCommit {
   private final Backlog backlog;
   private final WriteChain chain;
   private final Yielding yielding = new Yielding();
+  private final SyncPoints syncPoints = new SyncPoints();
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition progress = lock.newCondition();
@@ -285,6 +286,23 @@ final class GroupCommit {
 
   Accepted accepted() {
     return new Accepted();
+  }
+
+  /** Completes when the adds since the last such call have their answers. */
+  CompletableFuture<Void> syncPoint() {
+    lock.lock();
+    try {
+      CompletableFuture<Void> result = syncPoints.cutAt(joined);
+      syncPoints.answeredBefore(answered);
+      return result;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Fails the next sync for an async add that never came here. */
+  void failedToJoin(Throwable failure) {
+    syncPoints.failed(Long.MAX_VALUE, failure);
   }
 
   /** From now on, each write that succeeds restarts the deadline. */
@@ -443,6 +461,7 @@ final class GroupCommit {
   private void updateAnswered() {
     Add oldest = openGroups.isEmpty() ? fifo.peek() : openGroups.element().adds.get(0);
     answered = oldest == null ? joined : oldest.place;
+    syncPoints.answeredBefore(answered);
     progress.signalAll();
   }
 
@@ -455,14 +474,17 @@ final class GroupCommit {
         continue;
       }
       if (add.future != null && failure == null && AddResult.isRefusal(results[i])) {
-        AsyncAnswers.Group refused =
-            asyncAnswers.group(
-                Failures.lasting(
-                    lifetime.subject(), AddResult.refusalOf(add.addition, results[i])));
+        Throwable refusal =
+            Failures.lasting(lifetime.subject(), AddResult.refusalOf(add.addition, results[i]));
+        syncPoints.failed(add.place, refusal);
+        AsyncAnswers.Group refused = asyncAnswers.group(refusal);
         refused.add(add.future, results[i]);
         refused.deliver();
+      } else if (add.future != null && failure != null) {
+        syncPoints.failed(add.place, failure);
+        answers.add(add.future, (byte) 0);
       } else if (add.future != null) {
-        answers.add(add.future, failure == null ? results[i] : 0);
+        answers.add(add.future, results[i]);
       } else if (failure == null) {
         Objects.requireNonNull(add.result).complete(results[i]);
       } else {

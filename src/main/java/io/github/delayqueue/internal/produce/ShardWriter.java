@@ -80,6 +80,7 @@ final class ShardWriter {
       sendWaiting(add.id());
       return commit.addAsync(add);
     } catch (DelayQueueException notAccepted) {
+      commit.failedToJoin(notAccepted);
       events.error(notAccepted);
       return CompletableFuture.failedFuture(notAccepted);
     } finally {
@@ -119,11 +120,19 @@ final class ShardWriter {
   }
 
   GroupCommit.Accepted allAccepted() {
+    sendAllWaiting();
+    return commit.accepted();
+  }
+
+  void sendAllWaiting() {
     if (window != null) {
       window.sendAll();
       threads.runUnserved();
     }
-    return commit.accepted();
+  }
+
+  CompletableFuture<Void> syncPoint() {
+    return commit.syncPoint();
   }
 
   /**

@@ -45,6 +45,7 @@ public final class Writer {
   private final DueTime defaultDelay;
   private final Chunks writes;
   private final List<ShardWriter> writers = new ArrayList<>();
+  private final Syncs syncs;
 
   public Writer(
       Shards shards,
@@ -63,6 +64,7 @@ public final class Writer {
     for (int shard = 0; shard < shards.count(); shard++) {
       writers.add(new ShardWriter(shards.get(shard), writes, settings, events, threads, lifetime));
     }
+    syncs = new Syncs(writers, threads);
   }
 
   public boolean add(Addition add) {
@@ -108,6 +110,16 @@ public final class Writer {
   public boolean runNow(byte[] id, long offsetMillis) {
     awaitAccepted(List.of(id));
     return shards.storeOf(id).runNow(id, offsetMillis);
+  }
+
+  public boolean forgetVersion(byte[] id) {
+    awaitAccepted(List.of(id));
+    return shards.storeOf(id).forgetVersion(id);
+  }
+
+  public CompletableFuture<Void> sync() {
+    lifetime.checkOpen();
+    return syncs.next();
   }
 
   /** Before a read: sends the adds of these ids that a merge window holds, and waits for them. */

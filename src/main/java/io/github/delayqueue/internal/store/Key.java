@@ -25,6 +25,8 @@ public enum Key {
   GROUP_TURNS,
   GROUP_HELD,
   GROUP_RATES,
+  WORKERS,
+  HISTORY,
   /** Never exists: see not_while_migrating.lua. */
   ABSENT,
   LOCK,

@@ -14,11 +14,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -154,6 +156,27 @@ public final class ShardScripts {
         });
   }
 
+  /**
+   * Runs a script that keeps no receipt on the keys under the queue's own name, which all shards
+   * share. Returns nothing if the queue has no stamp, or another one.
+   */
+  public Optional<Table> runOnRoot(
+      ScriptText.Owner script, Consumer<Args> ownArgs, Patience patience) {
+    Keys root = Objects.requireNonNullElse(stamp.root, keys);
+    ScriptText.Linked text = script.text().linked();
+    Args args = runner.args(stamp.text, channel, ScriptRunner.NONE);
+    ownArgs.accept(args);
+    try {
+      ScriptCall call = text.call(text.keys().stream().map(root::bytes).toList(), args);
+      return Optional.of(runner.run(call, patience).fields());
+    } catch (DelayQueueException e) {
+      if (Stamp.isMissing(e)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   /** Deletes every key of the shard, and the receipts of this process. */
   void delete() {
     stamp.check(Patience.UNLIMITED);
@@ -166,10 +189,11 @@ public final class ShardScripts {
         .forEach(chunk -> unlink(keys, chunk));
   }
 
-  /** Deletes the stamp under the name of a queue that has several shards. */
+  /** Deletes the stamp and the reports under the name of a queue that has several shards. */
   void deleteRoot() {
-    if (stamp.root != null) {
-      unlink(stamp.root, List.of(stamp.root.bytes(Key.META)));
+    Keys root = stamp.root;
+    if (root != null) {
+      unlink(root, Stream.of(Key.META, Key.WORKERS, Key.HISTORY).map(root::bytes).toList());
     }
   }
 

@@ -30,7 +30,7 @@ public final class Stamp {
   private final ScriptRunner runner;
   private final Keys keys;
 
-  /** For one shard of several, the keys under the queue's own name, which hold only the stamp. */
+  /** For one shard of several, the keys under the queue's own name, which hold no ids. */
   final @Nullable Keys root;
 
   Stamp(ScriptRunner runner, String queueName, Settings settings, Keys keys) {

@@ -215,6 +215,10 @@ public final class ZSetStore {
         .has("runs");
   }
 
+  public boolean forgetVersion(byte[] id) {
+    return run(Script.FORGET_VERSION, args -> args.add(id)).has("had");
+  }
+
   public long clear() {
     Table reply = run(Script.CLEAR, args -> {});
     if (reply.has("waiting")) {

@@ -62,6 +62,15 @@ final class Dispatcher implements SupervisedCall.Observer {
     return claiming.isClosed() || context.queue().isClosed();
   }
 
+  boolean isBreakerOpen() {
+    lock.lock();
+    try {
+      return gate.isBreakerOpen();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /**
    * Waits for a call. Returns nothing once the worker has stopped, or when there is only {@code
    * news} for the listeners, which must not run while other threads are reserved.

@@ -3,7 +3,11 @@ package io.github.delayqueue.internal.work;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Log;
+import io.github.delayqueue.internal.base.ProcessName;
+import io.github.delayqueue.internal.base.Release;
 import io.github.delayqueue.internal.base.ThrottledWarning;
+import io.github.delayqueue.internal.queue.Reporter;
+import io.github.delayqueue.internal.store.WorkerState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,10 +28,17 @@ public final class WorkerLoop {
   private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
   private final LeaseKeeper keeper;
   private final Dispatcher dispatcher;
+  private final Reporter reporter;
+  private final String reportId;
   private final ThrottledWarning failures = new ThrottledWarning();
   private final ThrottledWarning stuckThreads = new ThrottledWarning();
 
-  WorkerLoop(WorkContext context, WorkerOptions options, Consumer<WorkerLoop> onClosed) {
+  WorkerLoop(
+      WorkContext context,
+      WorkerOptions options,
+      Reporter reporter,
+      Consumer<WorkerLoop> onClosed) {
+    this.reporter = reporter;
     this.options = options;
     this.onClosed = onClosed;
     for (int i = 0; i < options.threads(); i++) {
@@ -35,6 +46,7 @@ public final class WorkerLoop {
     }
     keeper = new LeaseKeeper(context, options.work(), this::replaceThread);
     dispatcher = new Dispatcher(context, options, keeper);
+    reportId = reporter.addWorker(() -> state(context.settings().lingerMillis));
   }
 
   void start() {
@@ -47,11 +59,24 @@ public final class WorkerLoop {
 
   public void close(Deadline deadline) {
     Closers.runClose(() -> closeThreads(deadline));
+    reporter.removeWorker(reportId, deadline);
     onClosed.accept(this);
   }
 
   void stopClaiming() {
     dispatcher.stop();
+  }
+
+  private WorkerState state(long lingerMillis) {
+    boolean isTaskWorker = options.work().unit() == Work.Unit.TASK;
+    return new WorkerState(
+        Release.VERSION,
+        isTaskWorker,
+        options.threads(),
+        Math.min(options.threads(), keeper.inHand().size()),
+        isTaskWorker ? 0 : lingerMillis,
+        dispatcher.isBreakerOpen(),
+        ProcessName.get());
   }
 
   private Thread newThread(BooleanSupplier isNeeded) {

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.work;
 
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Lifetime;
+import io.github.delayqueue.internal.queue.Reporter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -13,9 +14,11 @@ public final class Workers {
 
   private final WorkContext context;
   private final Lifetime acceptingWorkers;
+  private final Reporter reporter;
   private final Set<WorkerLoop> running = ConcurrentHashMap.newKeySet();
 
-  public Workers(WorkContext context) {
+  public Workers(WorkContext context, Reporter reporter) {
+    this.reporter = reporter;
     this.context = context;
     acceptingWorkers = new Lifetime(context.queue().subject());
   }
@@ -24,7 +27,7 @@ public final class Workers {
     WorkerLoop worker;
     synchronized (this) {
       acceptingWorkers.checkOpen();
-      worker = new WorkerLoop(context, options, running::remove);
+      worker = new WorkerLoop(context, options, reporter, running::remove);
       running.add(worker);
     }
     try {

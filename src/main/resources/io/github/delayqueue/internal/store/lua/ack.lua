@@ -1,4 +1,4 @@
--- Needs: stamp receipt not_while_migrating end_attempt
+-- Needs: stamp receipt not_while_migrating end_attempt flight
 
 -- Acks a whole lease that nothing else has touched: the usual case, which needs no look at each id.
 -- ARGV[5]  the token
@@ -15,8 +15,15 @@ local function ids()
   return unpacked
 end
 
+-- The holder's versions are out of date if forget_version.lua has changed FLIGHT since the claim.
 local function versions()
   local list = {}
+  if token + 0 <= (call('HGET', META, 'forgotAt') or 0) + 0 then
+    for i, value in ipairs(call('HMGET', FLIGHT, unpack(ids()))) do
+      list[i] = value and parseFlight(value).version or ''
+    end
+    return list
+  end
   for version in string.gmatch(ARGV[7], '(%d*),') do
     list[#list + 1] = version
   end

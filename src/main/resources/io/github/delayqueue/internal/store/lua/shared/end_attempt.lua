@@ -180,6 +180,9 @@ end
 -- Does all of the above for an ACK of each of the `count` ids of a lease that has just left LEASES. It looks
 -- at no id on its own, and calls the functions `ids` and `versions` only if it needs their lists.
 local function ackWholeLease(token, count, ids, versions, rememberFor)
+  if rememberFor ~= '0' then
+    remember(ids(), versions(), count, rememberFor)
+  end
   -- With one worker thread this lease is all that is in flight, and dropping the keys is much cheaper.
   -- They hold one batch, so UNLINK would spend more on waking its thread than it saves.
   if call('HLEN', FLIGHT) == count and call('EXISTS', LEASES) == 0 then
@@ -190,9 +193,6 @@ local function ackWholeLease(token, count, ids, versions, rememberFor)
   end
   if call('EXISTS', RUN_INFO) == 1 then
     call('HDEL', RUN_INFO, unpack(ids()))
-  end
-  if rememberFor ~= '0' then
-    remember(ids(), versions(), count, rememberFor)
   end
   recordSuccess()
   if GROUPED then

@@ -36,6 +36,10 @@ local function formatFlight(token, due, attempt, onFailure, version, payload)
   return head .. due .. tail
 end
 
+local function withoutVersion(value)
+  return (string.gsub(value, '^(%S+ %S+ %S+ %a )%d+', '%1'))
+end
+
 -- The same value in more than 64 bytes, with zeros before its attempt.
 local function lengthenFlight(value)
   return (string.gsub(value, '^%S+ %S+ ', '%0' .. string.rep('0', 48)))
