@@ -49,6 +49,8 @@ import redis.clients.jedis.util.Pool;
  * <p>A failure of Redis causes a {@link DelayQueueException}. A call that waits retries temporary
  * failures until its timeout. Any other call retries them for about one second.
  *
+ * <p>No call is part of your database transaction: see {@link #add(Item)} and {@link #cancel}.
+ *
  * <p>A call on a closed queue throws an {@link IllegalStateException}. So does a call that is
  * waiting when the queue is {@linkplain #close closed}.
  */
@@ -138,6 +140,9 @@ public final class DelayQueue implements AutoCloseable {
    * Adds an item. If the id is already pending, it takes the item's payload, if the item has one.
    * By default it keeps its due time. When this method returns, the add is in Redis. Concurrent
    * adds share a round trip.
+   *
+   * <p>An add is not part of your database transaction, so a rollback does not undo it. Add a
+   * timeout before the commit, and let its handler check the database.
    *
    * @param item the id, and any payload, time and version
    * @return true if the add made the id pending; false if it was already pending, or if the add was
@@ -316,8 +321,7 @@ public final class DelayQueue implements AutoCloseable {
    * @return a builder, whose {@code start} runs the worker
    */
   public Worker.Builder worker(BatchHandler handler) {
-    checkBatches("batch workers");
-    return new Worker.Builder(parts.workers, adapt(handler), Work.Unit.BATCH, offsetMillis, kind());
+    return workerOf(adapt(handler), Work.Unit.BATCH);
   }
 
   /**
@@ -330,12 +334,37 @@ public final class DelayQueue implements AutoCloseable {
    */
   public Worker.Builder taskWorker(TaskHandler handler) {
     Checks.notNull(handler, "handler");
-    return new Worker.Builder(
-        parts.workers,
-        one -> handler.handle(new Message(one.get(0))),
-        Work.Unit.TASK,
-        offsetMillis,
-        kind());
+    return workerOf(
+        Handler.untyped(one -> () -> handler.handle(new Message(one.get(0)))), Work.Unit.TASK);
+  }
+
+  private Worker.Builder workerOf(Handler handler, Work.Unit unit) {
+    if (unit == Work.Unit.BATCH) {
+      checkBatches("batch workers");
+    }
+    return new Worker.Builder(parts.workers, handler, unit, offsetMillis, kind());
+  }
+
+  /**
+   * Returns a view that encodes and decodes this queue's payloads. A view is cheap to create.
+   *
+   * @param codec turns values into payloads and back
+   * @param <T> the type of the values
+   * @return the view
+   */
+  public <T> TypedQueue<T> typed(Codec<T> codec) {
+    return new TypedQueue<>(
+        Checks.notNull(codec, "codec"), this::latest, this::workerOf, this::flushWith);
+  }
+
+  /**
+   * Tells whether a worker of this object has an open {@linkplain RetryPolicy#withCircuitBreaker
+   * circuit breaker}. It does not call Redis.
+   *
+   * @return true if at least one running worker has
+   */
+  public boolean isCircuitOpen() {
+    return parts.workers.isAnyBreakerOpen();
   }
 
   /**
@@ -350,12 +379,15 @@ public final class DelayQueue implements AutoCloseable {
    * @throws InterruptedException if the thread is interrupted
    */
   public boolean flush(BatchHandler handler, Duration timeout) throws InterruptedException {
+    return flushWith(adapt(handler), timeout);
+  }
+
+  private boolean flushWith(Handler handler, Duration timeout) throws InterruptedException {
     checkBatches("flush");
     Deadline deadline = Deadline.after(timeout);
     Flush flush =
         new Flush(parts.workContext, parts.inspector, parts.controls, offsetMillis, deadline);
-    Handler adapted = adapt(handler);
-    return parts.writer.awaitAccepted(deadline) && flush.run(adapted);
+    return parts.writer.awaitAccepted(deadline) && flush.run(handler);
   }
 
   /**
@@ -474,6 +506,16 @@ public final class DelayQueue implements AutoCloseable {
   }
 
   /**
+   * Counts the ids that wait in this object's {@linkplain Builder#mergeWindow merge window}. It
+   * does not call Redis.
+   *
+   * @return the count, which is 0 without a merge window
+   */
+  public long sizeInMergeWindow() {
+    return parts.writer.sizeInMergeWindow();
+  }
+
+  /**
    * Reads all the counts. This takes one round trip per shard, and does not scan the ids.
    *
    * @return the counts
@@ -558,6 +600,9 @@ public final class DelayQueue implements AutoCloseable {
   /**
    * Removes an id as {@link #remove(Collection)} does, and tells whether that prevented it from
    * being handled.
+   *
+   * <p>This is not part of your database transaction, so a rollback does not bring the id back.
+   * Cancel a timeout after the commit.
    *
    * @param id the id, 1 to 1,024 bytes in UTF-8
    * @return true if the id was pending or had a waiting attempt, and nobody holds it, so that no
@@ -697,7 +742,7 @@ public final class DelayQueue implements AutoCloseable {
 
   private static Handler adapt(BatchHandler handler) {
     Checks.notNull(handler, "handler");
-    return batch -> handler.handle(new Batch(batch));
+    return Handler.untyped(batch -> () -> handler.handle(new Batch(batch)));
   }
 
   /**

@@ -18,6 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the listeners and the history, and the log where an operator should know. */
 final class QueueEvents implements Events {
@@ -76,6 +77,15 @@ final class QueueEvents implements Events {
             Duration.ofMillis(Math.max(0, cutoff - Math.max(entry.dueMillis(), -Checks.MAX_SCORE)));
         tell(listener -> listener.handedOut(message, lateness));
       }
+    }
+  }
+
+  @Override
+  public void handled(List<Entry> entries, long tookNanos, @Nullable Throwable failure) {
+    if (!listeners.isEmpty()) {
+      Batch batch = new Batch(entries);
+      Duration took = Duration.ofNanos(tookNanos);
+      tell(listener -> listener.handled(batch, took, failure));
     }
   }
 

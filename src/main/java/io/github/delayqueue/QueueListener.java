@@ -1,6 +1,7 @@
 package io.github.delayqueue;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Receives the events of one {@link DelayQueue} object, including its views and workers. It does
@@ -42,6 +43,19 @@ public interface QueueListener {
   default void handedOut(Message message, Duration lateness) {}
 
   /**
+   * Called when a handler of a worker or a flush has returned or thrown. It is called on the
+   * handler's thread, after the worker has tried to settle the ids, and before the events that tell
+   * the result.
+   *
+   * @param batch what the handler got, which is one message for a task. It has no id whose payload
+   *     a {@link TypedQueue} could not decode
+   * @param took how long the handler ran
+   * @param failure what the handler threw, or null if it returned. It may be a {@link
+   *     SnoozeException}, or a {@link PartialFailureException} that names only some of the ids
+   */
+  default void handled(Batch batch, Duration took, @Nullable Throwable failure) {}
+
+  /**
    * Called when ids were acked.
    *
    * @param count the number of ids
@@ -81,7 +95,8 @@ public interface QueueListener {
    * Called when something has failed. This includes errors that are thrown to a caller, and
    * temporary errors that a waiting call or a worker retries.
    *
-   * @param error a {@link DelayQueueException}, or what a handler threw
+   * @param error a {@link DelayQueueException}, what a handler threw, or why a {@link TypedQueue}
+   *     could not decode a payload
    */
   default void error(Throwable error) {}
 }

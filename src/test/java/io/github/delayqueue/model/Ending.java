@@ -55,7 +55,10 @@ record Ending(Kind kind, long delay, RuntimeException cause) {
   }
 
   String errorText() {
-    return cause == null ? "" : cause.toString();
+    if (cause == null) {
+      return "";
+    }
+    return cause.getCause() == null ? cause.toString() : cause + "; caused by " + cause.getCause();
   }
 
   @Override

@@ -20,6 +20,16 @@ final class HandlerRules {
     endings = new EndingRules(model);
   }
 
+  /** For a payload that cannot be decoded. Returns the step that settles its attempt. */
+  Runnable reject(Attempt attempt, Ending ending, Answer answer) {
+    model.met(Case.PAYLOAD_NOT_DECODED);
+    if (asksAbout(attempt)) {
+      calls.add(attempt.seen);
+    }
+    Next next = asksAbout(attempt) ? answer.next() : attempt.nextIfItDies;
+    return () -> endings.settle(attempt, ending, next, model.now - offset);
+  }
+
   /** Returns whether the handler is called. */
   boolean begin(Attempt attempt, Answer answer) {
     if (!asksAbout(attempt) || !isLast(attempt)) {

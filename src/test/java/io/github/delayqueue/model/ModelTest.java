@@ -49,7 +49,7 @@ class ModelTest {
 
   @Test
   void aGroupedQueueAgreesWithTheModel() throws Exception {
-    run(Kind.GROUPS, 250);
+    run(Kind.GROUPS, 350);
   }
 
   private void run(Kind kind, int usualSequences) throws Exception {

@@ -1,8 +1,10 @@
 package io.github.delayqueue.model;
 
+import io.github.delayqueue.Batch;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.QueueListener;
+import io.github.delayqueue.TypedQueue;
 import io.github.delayqueue.Worker;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +25,10 @@ final class SteppedWorker implements QueueListener, AutoCloseable {
   /** Each call to Redis reads the clock. A worker that has made this many has found nothing. */
   private static final int MOST_CALLS = 50;
 
+  /** What a listener hears of a call of the handler. */
+  record Handled(List<String> ids, Throwable failure) {}
+
+  final List<Handled> handled = new CopyOnWriteArrayList<>();
   final List<Message> handedOut = new CopyOnWriteArrayList<>();
   final List<Message> recurCalls = new CopyOnWriteArrayList<>();
 
@@ -45,15 +51,24 @@ final class SteppedWorker implements QueueListener, AutoCloseable {
   }
 
   /** Returns true once the handler waits, or false if it will not be called. */
-  boolean begin(boolean takesTasks, boolean recurs, Map<String, Answer> answersById) {
+  boolean begin(
+      boolean takesTasks, boolean isTyped, boolean recurs, Map<String, Answer> answersById) {
     answers = answersById;
-    Worker.Builder builder =
-        takesTasks ? queue.taskWorker(task -> handle()) : queue.worker(batch -> handle());
+    Worker.Builder builder = isTyped ? typedWorker(takesTasks) : plainWorker(takesTasks);
     if (recurs) {
       builder.recur(this::answer);
     }
     worker.complete(builder.threadFactory(this::newThread).start());
     return await(handlerWasCalled);
+  }
+
+  private Worker.Builder plainWorker(boolean takesTasks) {
+    return takesTasks ? queue.taskWorker(task -> handle()) : queue.worker(batch -> handle());
+  }
+
+  private Worker.Builder typedWorker(boolean takesTasks) {
+    TypedQueue<String> typed = queue.typed(new Payloads());
+    return takesTasks ? typed.taskWorker(task -> handle()) : typed.worker(batch -> handle());
   }
 
   /** Lets the handler throw, or return for null, and waits until its ids are settled. */
@@ -68,6 +83,11 @@ final class SteppedWorker implements QueueListener, AutoCloseable {
   public void handedOut(Message message, Duration lateness) {
     handedOut.add(message);
     worker.join().close();
+  }
+
+  @Override
+  public void handled(Batch batch, Duration took, Throwable failure) {
+    handled.add(new Handled(batch.ids(), failure));
   }
 
   @Override

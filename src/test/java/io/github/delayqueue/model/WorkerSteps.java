@@ -12,8 +12,16 @@ import java.util.TreeMap;
 final class WorkerSteps {
   private WorkerSteps() {}
 
-  /** One call of a handler. */
-  record Call(SteppedWorker worker, HandlerRules rules, List<Attempt> attempts) {}
+  /**
+   * One call of a handler.
+   *
+   * @param rejections the steps that settle the attempts which the handler does not get
+   */
+  record Call(
+      SteppedWorker worker,
+      HandlerRules rules,
+      List<Attempt> attempts,
+      List<Runnable> rejections) {}
 
   /** A worker claims, and its handler ends at once. */
   static void work(Trial trial, Dice dice) throws InterruptedException {
@@ -29,8 +37,10 @@ final class WorkerSteps {
     long offset = dice.oneOf(trial.setup.offsets());
     boolean takesTasks = dice.oneIn(2) || trial.setup.kind() == Kind.GROUPS;
     boolean recurs = !dice.oneIn(8) && trial.setup.hasSeries();
+    boolean isTyped = dice.oneIn(5);
     String name =
         (offset == 0 ? "" : "offset " + offset + ": ")
+            + (isTyped ? "typed " : "")
             + (takesTasks ? "task worker" : "batch worker")
             + (recurs ? " with recur" : "");
     DelayQueue.Builder builder =
@@ -50,13 +60,17 @@ final class WorkerSteps {
         new Call(
             new SteppedWorker(builder, trial.clock),
             new HandlerRules(trial.model, recurs, offset),
+            new ArrayList<>(),
             new ArrayList<>());
     trial.calls.add(0, call);
     Map<String, Answer> answers = drawAnswers(trial, dice, offer.ids());
-    boolean handlerWaits = call.worker.begin(takesTasks, recurs, answers);
+    boolean handlerWaits = call.worker.begin(takesTasks, isTyped, recurs, answers);
     call.attempts.addAll(handOut.claim(offer, call.worker.handedOut));
     trial.handedOut(name, call.worker.handedOut, Seen.ofAttempts(call.attempts));
-    boolean handlerMustWait = true;
+    if (isTyped) {
+      rejectUndecodable(call, answers);
+    }
+    boolean handlerMustWait = !call.attempts.isEmpty();
     for (Attempt attempt : call.attempts) {
       handlerMustWait &= call.rules.begin(attempt, answers.get(attempt.run.id));
     }
@@ -64,6 +78,16 @@ final class WorkerSteps {
     Trial.expect("the handler is called", handlerWaits, handlerMustWait);
     if (!handlerWaits) {
       dismiss(trial, call);
+    }
+  }
+
+  private static void rejectUndecodable(Call call, Map<String, Answer> answers) {
+    for (Attempt attempt : List.copyOf(call.attempts)) {
+      Ending ending = Payloads.endingOf(attempt.seen.content());
+      if (ending != null) {
+        call.attempts.remove(attempt);
+        call.rejections.add(call.rules.reject(attempt, ending, answers.get(attempt.run.id)));
+      }
     }
   }
 
@@ -78,6 +102,10 @@ final class WorkerSteps {
     Map<String, Answer> answers = drawAnswers(trial, dice, idsOf(call.attempts));
     trial.log("handler of " + Seen.ofAttempts(call.attempts) + " ends " + verdict);
     call.worker.end(verdict.exception(), answers);
+    Trial.expect(
+        "what a listener hears of the call",
+        call.worker.handled,
+        List.of(new SteppedWorker.Handled(idsOf(call.attempts), verdict.exception())));
     for (Attempt attempt : call.attempts) {
       call.rules.end(attempt, verdict.of(attempt), answers.get(attempt.run.id));
     }
@@ -133,6 +161,7 @@ final class WorkerSteps {
   }
 
   private static void dismiss(Trial trial, Call call) {
+    call.rejections.forEach(Runnable::run);
     trial.calls.remove(call);
     call.worker.close();
   }

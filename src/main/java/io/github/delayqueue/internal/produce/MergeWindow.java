@@ -94,6 +94,15 @@ final class MergeWindow {
     }
   }
 
+  int size() {
+    lock.lock();
+    try {
+      return waiting.size();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   void sendAll() {
     lock.lock();
     try {

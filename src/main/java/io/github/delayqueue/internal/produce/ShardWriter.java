@@ -88,6 +88,10 @@ final class ShardWriter {
     }
   }
 
+  int sizeInMergeWindow() {
+    return window == null ? 0 : window.size();
+  }
+
   /** Returns how many ids became pending. */
   long addChunks(List<List<Addition>> chunks) {
     try {

@@ -174,6 +174,10 @@ public final class Writer {
     return true;
   }
 
+  public long sizeInMergeWindow() {
+    return writers.stream().mapToLong(ShardWriter::sizeInMergeWindow).sum();
+  }
+
   public void close(Deadline deadline) {
     writers.forEach(writer -> writer.beginClose(deadline));
     writers.forEach(writer -> writer.finishClose(deadline));

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.store;
 
 import io.github.delayqueue.DelayQueueException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the machinery tells a queue's listeners and its log. */
 public interface Events {
@@ -15,6 +16,8 @@ public interface Events {
 
   /** The {@code cutoff} is the server's time less the offset. */
   void handedOut(List<Entry> batch, long cutoff);
+
+  void handled(List<Entry> batch, long tookNanos, @Nullable Throwable failure);
 
   void acked(int count);
 

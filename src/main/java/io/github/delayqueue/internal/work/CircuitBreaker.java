@@ -6,6 +6,7 @@ import io.github.delayqueue.internal.store.ClaimTerms;
 import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.store.Outcome;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -64,14 +65,15 @@ final class CircuitBreaker {
   }
 
   private Ending failed(HandlerCall call, Ending ending) {
-    long outageMillis = streak.failed(call.entries, call.claim.serverMillis());
+    List<Entry> tried = call.decodable();
+    long outageMillis = streak.failed(tried, call.claim.serverMillis());
     if (!isOpen() && successesNeeded == 0) {
       return ending;
     }
     successesNeeded = SUCCESSES_THAT_END_AN_OUTAGE;
     Backoff backoff = call.claim.newBackoff();
-    Map<Entry, Outcome> outcomes = new HashMap<>(ending.outcomes());
-    for (Entry entry : call.entries) {
+    Map<Entry, Outcome> outcomes = new HashMap<>();
+    for (Entry entry : tried) {
       if (entry.failedAt() == 0 ? isOpen() : entry.failedAt() >= lastSuccess) {
         String error = ending.outcomeOf(entry).error();
         outcomes.put(
@@ -81,7 +83,7 @@ final class CircuitBreaker {
                 : backoff.free(entry, outageMillis, error));
       }
     }
-    return new Ending(outcomes, ending.failure(), ending.kind());
+    return ending.with(outcomes);
   }
 
   /** The pause of a batch worker before its next probe. */

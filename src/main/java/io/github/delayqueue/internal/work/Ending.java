@@ -32,6 +32,16 @@ record Ending(Map<Entry, Outcome> outcomes, @Nullable Throwable failure, Kind ki
     return new Ending(outcomes, null, Kind.NOTHING);
   }
 
+  /** The same ending, but with these outcomes for some of its ids. */
+  Ending with(Map<Entry, Outcome> others) {
+    if (others.isEmpty()) {
+      return this;
+    }
+    Map<Entry, Outcome> all = new HashMap<>(outcomes);
+    all.putAll(others);
+    return new Ending(all, failure, kind);
+  }
+
   Outcome outcomeOf(Entry entry) {
     return outcomes.getOrDefault(entry, Outcome.ACK);
   }

@@ -46,7 +46,10 @@ final class Probes {
 
   /** For any call that has left the breaker open. */
   void ended(HandlerCall call) {
-    if (call.equals(latest)) {
+    if (call.equals(latest) && call.decodable().isEmpty()) {
+      // The handler was not called, so the database has had its pause.
+      pause = Deadline.afterMillis(0);
+    } else if (call.equals(latest)) {
       failures = Math.min(failures + 1, Integer.MAX_VALUE - 1);
       pause = Deadline.afterMillis(CircuitBreaker.pauseMillis(retry, failures));
     }

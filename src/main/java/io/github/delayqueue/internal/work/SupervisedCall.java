@@ -73,19 +73,22 @@ final class SupervisedCall {
     }
     boolean interrupted = thread.leave(ending.failure());
     // A failure that our own shutdown caused costs no attempt.
-    end(hasFailedFor(StopReason.CLOSE, ending) ? Ending.untried(call.entries) : ending);
+    Runnable results =
+        end(hasFailedFor(StopReason.CLOSE, ending) ? Ending.untried(call.entries) : ending);
+    call.tell(context.events());
+    results.run();
     return Thread.interrupted() || interrupted;
   }
 
   /** Gives the ids back with one try, whether or not the handler has begun. */
   void release() {
     holding.close();
-    end(Ending.untried(call.entries));
+    end(Ending.untried(call.entries)).run();
   }
 
   /** Fails the attempt of a handler that is still running. */
   void giveUp() {
-    end(call.timedOut());
+    end(call.timedOut()).run();
   }
 
   /** The worker's time to close is nearly up. */
@@ -148,10 +151,11 @@ final class SupervisedCall {
     }
   }
 
-  private void end(Ending ending) {
+  /** Settles the call unless another thread has, and returns what to tell the listeners. */
+  private Runnable end(Ending ending) {
     listed.end();
     if (!phase.compareAndSet(Phase.UNDECIDED, Phase.SETTLING)) {
-      return;
+      return () -> {};
     }
     Optional<SettleResult> settled;
     List<Runnable> news = new ArrayList<>();
@@ -165,10 +169,12 @@ final class SupervisedCall {
       phase.set(Phase.SETTLED);
       observer.settled(call);
     }
-    if (ending.failure() != null) {
-      context.events().handlerFailed(call.entries, ending.failure());
-    }
-    settled.ifPresent(results -> results.tell(context.events()));
-    news.forEach(Runnable::run);
+    return () -> {
+      if (ending.failure() != null) {
+        context.events().handlerFailed(call.entries, ending.failure());
+      }
+      settled.ifPresent(results -> results.tell(context.events()));
+      news.forEach(Runnable::run);
+    };
   }
 }

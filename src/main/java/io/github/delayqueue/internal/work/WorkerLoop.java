@@ -63,6 +63,10 @@ public final class WorkerLoop {
     onClosed.accept(this);
   }
 
+  boolean isBreakerOpen() {
+    return dispatcher.isBreakerOpen();
+  }
+
   void stopClaiming() {
     dispatcher.stop();
   }

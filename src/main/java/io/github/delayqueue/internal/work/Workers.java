@@ -40,6 +40,10 @@ public final class Workers {
     }
   }
 
+  public boolean isAnyBreakerOpen() {
+    return running.stream().anyMatch(WorkerLoop::isBreakerOpen);
+  }
+
   public void close() {
     synchronized (this) {
       acceptingWorkers.close();
