@@ -39,6 +39,44 @@ groups:
             Check what the handler writes to. The tool's command 'status {{ $labels.queue }}' shows
             the last error.
 
+      # The range is longer than the longest backoff, so it holds an attempt of every failing id.
+      # "for" is longer than the range, so that one burst of failures does not fire the alert. A few
+      # failures on a quiet queue do not count, and a total outage has the alert above.
+      - alert: DelayQueueManyFailures
+        expr: |
+          (
+            sum by (queue) (increase(delayqueue_retried_total[6m]) + increase(delayqueue_died_total[6m])) > 10
+          )
+          / sum by (queue) (
+            increase(delayqueue_retried_total[6m]) + increase(delayqueue_died_total[6m])
+            + increase(delayqueue_acked_total[6m])
+          ) > 0.2
+          unless max by (queue) (max_over_time(delayqueue_failing_seconds[2m])) > 330
+          unless max by (queue) (max_over_time(delayqueue_paused[2m])) == 1
+        for: 8m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Many attempts on queue {{ $labels.queue }} keep failing: {{ $value | humanizePercentage }}."
+          description: >-
+            Some ids fail again and again while others succeed. The tool's command 'status
+            {{ $labels.queue }}' shows the last error.
+
+      # Stale adds count as coalesced too, so the divisor is the number of all adds.
+      - alert: DelayQueueMostlyStale
+        expr: |
+          (sum by (queue) (increase(delayqueue_stale_total[5m])) > 10)
+          / sum by (queue) (increase(delayqueue_added_total[5m]) + increase(delayqueue_coalesced_total[5m]))
+          > 0.5
+        for: 7m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Most adds to queue {{ $labels.queue }} are dropped as stale: {{ $value | humanizePercentage }}."
+          description: >-
+            A producer repeats old reports, or ids have versions from the future. The tool's command
+            'show {{ $labels.queue }} ID' gives the version of an id.
+
       # A worker interrupts a handler at maxHandlingTime, and the gauge then starts again from zero.
       # So the threshold must be below maxHandlingTime, and the range must be longer than the
       # threshold plus the longest backoff.
@@ -64,7 +102,7 @@ groups:
             Read them with the tool's command 'dead {{ $labels.queue }} --by-error', fix the cause,
             and use 'redrive'.
 
-      # A pause silences the first two alerts, so a forgotten pause needs its own.
+      # A pause silences the first three alerts, so a forgotten pause needs its own.
       - alert: DelayQueuePaused
         expr: |
           max by (queue) (max_over_time(delayqueue_paused[2m])) == 1

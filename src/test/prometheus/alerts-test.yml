@@ -392,3 +392,190 @@ tests:
         eval_time: 25h
         exp_samples:
           - { labels: '{alertname="DelayQueueNotReported"}', value: 1 }
+
+  # The failing ids wait longer and longer, while the other ten are written five times per minute.
+  - name: 90 of 100 vehicles that fail at every write fire within 11 minutes
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_retried_total{queue="fleet", instance="a"}
+        values: 0 450 540 630 630 720 720 720 720 720 810 810 810 810 810 810+0x30
+      - series: delayqueue_acked_total{queue="fleet", instance="a"}
+        values: 0+50x45
+      - series: delayqueue_died_total{queue="fleet", instance="a"}
+        values: 0+0x90
+      - series: delayqueue_failing_seconds{queue="fleet", instance="a"}
+        values: 0+0x90
+    promql_expr_test:
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples: []
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 9m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueManyFailures", queue="fleet"}', value: 1 }
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueManyFailures", queue="fleet"}', value: 1 }
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples: []
+
+  - name: failures and acks of different processes give one share, and deaths count
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_retried_total{queue="fleet", instance="a"}
+        values: 0+0x30
+      - series: delayqueue_acked_total{queue="fleet", instance="a"}
+        values: 0+0x30
+      - series: delayqueue_died_total{queue="fleet", instance="a"}
+        values: 0+30x30
+      - series: delayqueue_retried_total{queue="fleet", instance="b"}
+        values: 0+0x30
+      - series: delayqueue_acked_total{queue="fleet", instance="b"}
+        values: 0+30x30
+      - series: delayqueue_died_total{queue="fleet", instance="b"}
+        values: 0+0x90
+    promql_expr_test:
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 9m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueManyFailures", queue="fleet"}', value: 1 }
+    alert_rule_test:
+      - alertname: DelayQueueManyFailures
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: { queue: fleet, severity: warning }
+            exp_annotations:
+              summary: "Many attempts on queue fleet keep failing: 50%."
+              description: >-
+                Some ids fail again and again while others succeed. The tool's command 'status fleet'
+                shows the last error.
+
+  - name: one burst of failures fires nothing
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_retried_total{queue="fleet", instance="a"}
+        values: 0+0x10 5000+0x60
+      - series: delayqueue_acked_total{queue="fleet", instance="a"}
+        values: 0+100x90
+      - series: delayqueue_died_total{queue="fleet", instance="a"}
+        values: 0+0x90
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[60m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: a small share of failures fires nothing
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_retried_total{queue="fleet", instance="a"}
+        values: 0+50x90
+      - series: delayqueue_acked_total{queue="fleet", instance="a"}
+        values: 0+1000x90
+      - series: delayqueue_died_total{queue="fleet", instance="a"}
+        values: 0+0x90
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[60m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: a few failures on a quiet queue fire nothing
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_retried_total{queue="fleet", instance="a"}
+        values: 0+1x90
+      - series: delayqueue_acked_total{queue="fleet", instance="a"}
+        values: 0+1x90
+      - series: delayqueue_died_total{queue="fleet", instance="a"}
+        values: 0+0x90
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[60m])
+        eval_time: 60m
+        exp_samples: []
+
+  - name: a total outage fires one alert and not two
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_retried_total{queue="fleet", instance="a"}
+        values: 0+100x90
+      - series: delayqueue_acked_total{queue="fleet", instance="a"}
+        values: 0+0x90
+      - series: delayqueue_died_total{queue="fleet", instance="a"}
+        values: 0+0x90
+      - series: delayqueue_failing_seconds{queue="fleet", instance="a"}
+        values: 0+60x90
+    promql_expr_test:
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 9m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueFailing", queue="fleet"}', value: 1 }
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 30m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueFailing", queue="fleet"}', value: 1 }
+
+  - name: reports that are dropped after a timestamp from the future fire until they count again
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_stale_total{queue="fleet", instance="a"}
+        values: 0+3000x11 33000+0x30
+      - series: delayqueue_added_total{queue="fleet", instance="a"}
+        values: 0+0x11 1+12x30
+      - series: delayqueue_coalesced_total{queue="fleet", instance="a"}
+        values: 0+3000x11 35988+2988x30
+    promql_expr_test:
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 7m
+        exp_samples: []
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueMostlyStale", queue="fleet"}', value: 1 }
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 11m
+        exp_samples:
+          - { labels: '{alertname="DelayQueueMostlyStale", queue="fleet"}', value: 1 }
+      - expr: count by (alertname, queue) (ALERTS{alertstate="firing"})
+        eval_time: 17m
+        exp_samples: []
+    alert_rule_test:
+      - alertname: DelayQueueMostlyStale
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { queue: fleet, severity: warning }
+            exp_annotations:
+              summary: "Most adds to queue fleet are dropped as stale: 100%."
+              description: >-
+                A producer repeats old reports, or ids have versions from the future. The tool's
+                command 'show fleet ID' gives the version of an id.
+
+  - name: some late reports, and one replay of old ones, fire nothing
+    interval: 1m
+    input_series:
+      - series: delayqueue_pending{queue="fleet", instance="a"}
+        values: 5+0x90
+      - series: delayqueue_stale_total{queue="fleet", instance="a"}
+        values: 0+100x10 50000+100x60
+      - series: delayqueue_added_total{queue="fleet", instance="a"}
+        values: 0+100x90
+      - series: delayqueue_coalesced_total{queue="fleet", instance="a"}
+        values: 0+900x10 58800+900x60
+    promql_expr_test:
+      - expr: count_over_time(ALERTS{alertstate="firing"}[60m])
+        eval_time: 60m
+        exp_samples: []

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -23,9 +24,10 @@ import java.util.function.ToDoubleFunction;
  * new DelayQueueMetrics(queue).bindTo(registry);
  * }</pre>
  *
- * <p>The counters and the timer cover what this queue object does. The gauges cover the whole
- * queue. They share one {@link DelayQueue#stats} call, whose result is cached for one second. They
- * report NaN while Redis is down, and after the queue is closed.
+ * <p>The counters, the timers, the batch size, and the gauges of the circuit breaker and the merge
+ * window cover this queue object. The other gauges cover the whole queue. They share one {@link
+ * DelayQueue#stats} call, whose result is cached for one second. They report NaN while Redis is
+ * down, and after the queue is closed.
  */
 public final class DelayQueueMetrics implements MeterBinder {
   private final DelayQueue queue;
@@ -80,6 +82,16 @@ public final class DelayQueueMetrics implements MeterBinder {
         "delayqueue.in.flight.age",
         "The age of the oldest id in flight",
         QueueStats::oldestInFlight);
+    register(
+        registry,
+        "delayqueue.circuit.open",
+        "1 while a worker's circuit breaker is open, else 0",
+        () -> queue.isCircuitOpen() ? 1 : 0);
+    register(
+        registry,
+        "delayqueue.in.merge.window",
+        "Ids that wait in the merge window",
+        queue::sizeInMergeWindow);
   }
 
   private void timeGauge(
@@ -96,9 +108,11 @@ public final class DelayQueueMetrics implements MeterBinder {
 
   private void gauge(
       MeterRegistry registry, String name, String description, ToDoubleFunction<QueueStats> value) {
-    Gauge.builder(name, () -> stats.read(value))
-        .description(description)
-        .tags(tags)
-        .register(registry);
+    register(registry, name, description, () -> stats.read(value));
+  }
+
+  private void register(
+      MeterRegistry registry, String name, String description, Supplier<Number> value) {
+    Gauge.builder(name, value).description(description).tags(tags).register(registry);
   }
 }

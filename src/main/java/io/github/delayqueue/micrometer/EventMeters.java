@@ -1,12 +1,17 @@
 package io.github.delayqueue.micrometer;
 
+import io.github.delayqueue.Batch;
 import io.github.delayqueue.Message;
+import io.github.delayqueue.PartialFailureException;
 import io.github.delayqueue.QueueListener;
+import io.github.delayqueue.SnoozeException;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Records a queue's events in one registry. */
 final class EventMeters implements QueueListener {
@@ -22,6 +27,11 @@ final class EventMeters implements QueueListener {
   private final Counter died;
   private final Counter errors;
   private final Timer latenesses;
+  private final Timer successes;
+  private final Timer partialFailures;
+  private final Timer snoozes;
+  private final Timer failures;
+  private final DistributionSummary batchSizes;
 
   EventMeters(MeterRegistry registry, Tags tags) {
     added = counter(registry, tags, "delayqueue.added", "Adds that made an id pending");
@@ -37,6 +47,22 @@ final class EventMeters implements QueueListener {
             .description("How long each id had been due when it was handed out")
             .tags(tags)
             .register(registry);
+    successes = handlerTimer(registry, tags, "success");
+    partialFailures = handlerTimer(registry, tags, "partial");
+    snoozes = handlerTimer(registry, tags, "snooze");
+    failures = handlerTimer(registry, tags, "failure");
+    batchSizes =
+        DistributionSummary.builder("delayqueue.batch.size")
+            .description("How many ids each call of a handler got")
+            .tags(tags)
+            .register(registry);
+  }
+
+  private static Timer handlerTimer(MeterRegistry registry, Tags tags, String outcome) {
+    return Timer.builder("delayqueue.handled")
+        .description("How long each call of a handler took")
+        .tags(tags.and("outcome", outcome))
+        .register(registry);
   }
 
   private static Counter counter(
@@ -62,6 +88,21 @@ final class EventMeters implements QueueListener {
   @Override
   public void handedOut(Message message, Duration lateness) {
     latenesses.record(lateness.compareTo(LONGEST_LATENESS) < 0 ? lateness : LONGEST_LATENESS);
+  }
+
+  @Override
+  public void handled(Batch batch, Duration took, @Nullable Throwable failure) {
+    batchSizes.record(batch.size());
+    timerFor(failure).record(took);
+  }
+
+  private Timer timerFor(@Nullable Throwable failure) {
+    if (failure == null) {
+      return successes;
+    } else if (failure instanceof SnoozeException) {
+      return snoozes;
+    }
+    return failure instanceof PartialFailureException ? partialFailures : failures;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.github.delayqueue.micrometer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.delayqueue.DelayQueue;
+import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
 import io.github.delayqueue.RetryPolicy;
 import io.github.delayqueue.support.QueueCase;
@@ -12,13 +13,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A real queue exports the series that the alert rules read, with values that pass their
@@ -26,7 +32,8 @@ import org.junit.jupiter.api.Test;
  */
 class AlertRulesTest extends QueueCase {
   private static final Pattern THRESHOLD_RULE =
-      Pattern.compile("alert: (\\w+)\\s+expr: \\|\\s+.*\\((delayqueue_\\w+)\\[.* > (\\d+)");
+      Pattern.compile(
+          "alert: (\\w+)\\s+expr: \\|\\s+.*max_over_time\\((delayqueue_\\w+)\\[.* > (\\d+)");
   private static final Duration TROUBLE = Duration.ofMinutes(6);
 
   private static String rules;
@@ -137,6 +144,70 @@ class AlertRulesTest extends QueueCase {
     PrometheusMeterRegistry registry = registryOf(queue);
     queue.close();
     assertThat(samples(registry).get("delayqueue_pending")).isNaN();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 300})
+  void ninetyOf100VehiclesThatAlwaysFailKeepTheShareOfFailuresAboveItsThreshold(int delaySeconds)
+      throws Exception {
+    DelayQueue queue = open(stepped().delay(Duration.ofSeconds(delaySeconds)));
+    PrometheusMeterRegistry registry = registryOf(queue);
+    List<String> vehicles = ids(100);
+    List<Map<String, Double>> minutes = new ArrayList<>();
+    for (int second = 0; second <= delaySeconds + 11 * 60; second += 2) {
+      if (second >= delaySeconds && (second - delaySeconds) % 60 == 0) {
+        minutes.add(samples(registry));
+      }
+      writeAllThatAreDue(queue);
+      queue.addBatch(vehicles);
+      advance(Duration.ofSeconds(2));
+    }
+
+    for (int minute = 1; minute < minutes.size(); minute++) {
+      Map<String, Double> from = minutes.get(Math.max(0, minute - 6));
+      double failed = increase("retried", from, minutes.get(minute));
+      double acked = increase("acked", from, minutes.get(minute));
+      assertThat(acked).isPositive();
+      assertThat(failed / (failed + acked)).isGreaterThan(shareIn("DelayQueueManyFailures"));
+    }
+    assertThat(alertsAboveThreshold(queue)).doesNotContain("DelayQueueFailing");
+  }
+
+  @Test
+  void aVersionFromTheFuturePassesTheThresholdOfStaleAdds() throws Exception {
+    DelayQueue queue = open(stepped().rememberVersions(Duration.ofHours(24)));
+    PrometheusMeterRegistry registry = registryOf(queue);
+    Map<String, Double> before = samples(registry);
+    queue.add(Item.of("car-7").withVersion(Instant.parse("2100-01-01T00:00:00Z").toEpochMilli()));
+    claim(queue).ack();
+    for (int i = 0; i < 100; i++) {
+      queue.add(Item.of("car-7").withVersion(clock.addAndGet(1000)));
+    }
+
+    Map<String, Double> after = samples(registry);
+    double all = increase("added", before, after) + increase("coalesced", before, after);
+    assertThat(all).isEqualTo(101);
+    assertThat(increase("stale", before, after) / all)
+        .isGreaterThan(shareIn("DelayQueueMostlyStale"));
+  }
+
+  /** Only the first ten vehicles can be written. */
+  private void writeAllThatAreDue(DelayQueue queue) throws InterruptedException {
+    for (Optional<Lease> due = queue.claim(NOW); due.isPresent(); due = queue.claim(NOW)) {
+      Lease lease = due.get();
+      lease.ack(lease.batch().ids().stream().filter(ids(10)::contains).toList());
+      lease.retry(new IOException("A bad row"));
+    }
+  }
+
+  private static double increase(String counter, Map<String, Double> from, Map<String, Double> to) {
+    String series = "delayqueue_" + counter + "_total";
+    return to.get(series) - from.get(series);
+  }
+
+  private static double shareIn(String alert) {
+    Pattern share = Pattern.compile("(?s)alert: " + alert + ".*?> (0\\.\\d+)");
+    return Double.parseDouble(share.matcher(rules).results().findFirst().orElseThrow().group(1));
   }
 
   private static List<String> metricsIn(String text) {

@@ -1,5 +1,6 @@
 package io.github.delayqueue.micrometer;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -7,16 +8,21 @@ import static org.awaitility.Awaitility.await;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
+import io.github.delayqueue.PartialFailureException;
 import io.github.delayqueue.RetryPolicy;
+import io.github.delayqueue.SnoozeException;
+import io.github.delayqueue.Worker;
 import io.github.delayqueue.support.RedisProcess;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
@@ -135,6 +141,63 @@ class DelayQueueMetricsTest {
   }
 
   @Test
+  void eachCallOfAHandlerIsTimedByItsOutcomeAndItsBatchIsMeasured() throws Exception {
+    measure(builder());
+    List<Exception> failures =
+        List.of(
+            new PartialFailureException(List.of("a"), new IOException()),
+            new SnoozeException(Duration.ZERO),
+            new IOException());
+    for (Exception failure : failures) {
+      queue.addBatch(List.of("a", "b"));
+      queue.flush(
+          batch -> {
+            throw failure;
+          },
+          Duration.ZERO);
+      queue.clear();
+    }
+    assertThat(callsByOutcome()).containsExactly(0L, 1L, 1L, 1L);
+    queue.addBatch(List.of("a", "b", "c"));
+    queue.flush(batch -> Thread.sleep(20), PATIENCE);
+
+    assertThat(callsByOutcome()).containsExactly(1L, 1L, 1L, 1L);
+    Timer successes = registry.get("delayqueue.handled").tag("outcome", "success").timer();
+    assertThat(successes.totalTime(MILLISECONDS)).isGreaterThan(19);
+    assertThat(registry.get("delayqueue.batch.size").summary().totalAmount()).isEqualTo(9);
+  }
+
+  @Test
+  void theBreakersGaugeIsOneUntilItsWorkerIsClosed() {
+    measure(builder());
+    queue.addBatch(List.of("a", "b", "c", "d", "e"));
+    assertThat(gauge("circuit.open")).isZero();
+    Worker worker =
+        queue
+            .taskWorker(
+                task -> {
+                  throw new IOException("down");
+                })
+            .start();
+    await().atMost(PATIENCE).until(() -> gauge("circuit.open") == 1);
+
+    worker.close();
+    assertThat(gauge("circuit.open")).isZero();
+  }
+
+  @Test
+  void theMergeWindowsGaugeCountsIdsOfAllShardsUntilTheyAreSent() throws Exception {
+    measure(builder().shards(3).mergeWindow(Duration.ofHours(1)));
+    for (int i = 0; i < 100; i++) {
+      var unused = queue.addAsync(Item.of("car-" + i % 20).withPayload("km " + i));
+    }
+    assertThat(gauge("in.merge.window")).isEqualTo(20);
+
+    queue.flush(batch -> {}, PATIENCE);
+    assertThat(gauge("in.merge.window")).isZero();
+  }
+
+  @Test
   void aScrapeRunsOneScript() {
     measure(builder());
     assertThat(queue.pollBatch()).isEmpty();
@@ -195,9 +258,17 @@ class DelayQueueMetricsTest {
     return registry.get("delayqueue." + name).tag("queue", "fleet").gauge().value();
   }
 
+  private List<Long> callsByOutcome() {
+    return Stream.of("success", "partial", "snooze", "failure")
+        .map(outcome -> registry.get("delayqueue.handled").tag("outcome", outcome).timer().count())
+        .toList();
+  }
+
+  /** The gauges that are read from Redis. */
   private List<Double> scrape() {
     return registry.getMeters().stream()
         .filter(Gauge.class::isInstance)
+        .filter(meter -> !meter.getId().getName().matches(".*(circuit.open|in.merge.window)"))
         .map(meter -> ((Gauge) meter).value())
         .toList();
   }
