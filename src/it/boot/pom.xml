@@ -59,4 +59,46 @@
       <artifactId>mockito-core</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The other applications run without Actuator and Jackson. Boot 3.5 needs other artifacts: see the script "run". -->
+    <profile>
+      <id>traced</id>
+      <properties>
+        <main.class>it.invoices.InvoicesCheck</main.class>
+        <boot.json>spring-boot-starter-jackson</boot.json>
+        <boot.tracing>spring-boot-micrometer-tracing-brave</boot.tracing>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-actuator</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>${boot.json}</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>${boot.tracing}</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-tracing-bridge-brave</artifactId>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compileSourceRoots combine.children="append">
+                <root>${project.basedir}/src/traced/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -24,6 +24,11 @@ public final class DelayQueueAutoConfiguration {
   }
 
   @Bean
+  static TypedQueues delayQueueTypedViews() {
+    return new TypedQueues();
+  }
+
+  @Bean
   WorkerLifecycle delayQueueWorkers(
       ConfigurableListableBeanFactory beans, Environment environment, WorkerFinder finder) {
     return new WorkerLifecycle(beans, environment, finder);

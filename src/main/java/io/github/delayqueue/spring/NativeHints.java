@@ -2,6 +2,7 @@ package io.github.delayqueue.spring;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
@@ -25,6 +26,9 @@ final class NativeHints implements RuntimeHintsRegistrar {
   public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
     hints.resources().registerPattern("io/github/delayqueue/**/*.lua");
     BindableRuntimeHintsRegistrar.forTypes(QueueProperties.class).registerHints(hints);
+    hints
+        .reflection()
+        .registerType(TypedQueues.Current.class, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
     for (String type : READ_BY_FIELD) {
       try {
         List.of(ClassUtils.forName(type, loader).getDeclaredFields())

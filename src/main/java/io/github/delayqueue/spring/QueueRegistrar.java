@@ -4,6 +4,7 @@ import io.github.delayqueue.DelayQueue;
 import java.util.Set;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
@@ -13,6 +14,7 @@ import org.springframework.util.ClassUtils;
 final class QueueRegistrar implements ImportBeanDefinitionRegistrar {
   private static final String FACTORY = "delayQueueFactory";
   private static final String METERS = "delayQueueMeters";
+  private static final String HEALTH = "delayQueueHealthIndicator";
 
   private final Environment environment;
   private final ClassLoader loader;
@@ -39,6 +41,29 @@ final class QueueRegistrar implements ImportBeanDefinitionRegistrar {
     }
     if (ClassUtils.isPresent("io.micrometer.core.instrument.MeterRegistry", loader)) {
       registry.registerBeanDefinition(METERS, new RootBeanDefinition(QueueMeters.class));
+    }
+    if (isHealthEnabled() && !registry.isBeanNameInUse(HEALTH)) {
+      registerHealth(registry);
+    }
+  }
+
+  /** These are the switches of Boot's own indicators. */
+  private boolean isHealthEnabled() {
+    Binder binder = Binder.get(environment);
+    return binder
+        .bind("management.health.delayqueue.enabled", Boolean.class)
+        .orElseGet(
+            () ->
+                binder
+                    .bind("management.health.defaults.enabled", Boolean.class)
+                    .orElseGet(() -> true));
+  }
+
+  private void registerHealth(BeanDefinitionRegistry registry) {
+    if (ClassUtils.isPresent("org.springframework.boot.health.contributor.Health", loader)) {
+      registry.registerBeanDefinition(HEALTH, new RootBeanDefinition(QueueHealth.OnBoot4.class));
+    } else if (ClassUtils.isPresent("org.springframework.boot.actuate.health.Health", loader)) {
+      registry.registerBeanDefinition(HEALTH, new RootBeanDefinition(QueueHealth.OnBoot3.class));
     }
   }
 

@@ -12,6 +12,11 @@ import org.springframework.aot.hint.annotation.Reflective;
  * io.github.delayqueue.Batch}, for a batch worker, or a {@link io.github.delayqueue.Message}, for a
  * task worker. If the method returns, its ids are acked. If it throws, they are retried.
  *
+ * <p>For JSON payloads, it may instead take the payload's own type or a {@link
+ * io.github.delayqueue.TypedMessage}, for a task worker, or a {@code List<TypedMessage<T>>}, for a
+ * batch worker. The application's Jackson mapper decodes them, as in a {@link
+ * io.github.delayqueue.TypedQueue}.
+ *
  * <pre>{@code
  * @QueueWorker("fleet")
  * @Transactional

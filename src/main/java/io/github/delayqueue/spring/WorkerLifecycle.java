@@ -1,7 +1,9 @@
 package io.github.delayqueue.spring;
 
+import io.github.delayqueue.BatchHandler;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Worker;
+import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -39,8 +42,11 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
   private final ConfigurableListableBeanFactory beans;
   private final Environment environment;
   private final WorkerFinder finder;
-  private final List<Worker.Builder> builders = new ArrayList<>();
-  private final List<Worker> workers = new CopyOnWriteArrayList<>();
+
+  /** Both by the name of the queue's bean. */
+  private final Map<String, Worker.Builder> builders = new ConcurrentHashMap<>();
+
+  private final Map<String, Worker> workers = new ConcurrentHashMap<>();
 
   WorkerLifecycle(
       ConfigurableListableBeanFactory beans, Environment environment, WorkerFinder finder) {
@@ -96,24 +102,40 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
       WorkerMethod method, Optional<QueueSettings> settings, boolean hasTransactions) {
     Duration timeLimit =
         settings.flatMap(QueueSettings::maxHandlingTime).orElse(DEFAULT_TIME_LIMIT);
-    Worker.Builder worker =
-        method.workerOn(
-            queueOf(method),
-            handler -> hasTransactions ? new GuardedHandler(handler, timeLimit) : handler);
+    DelayQueue queue = queueOf(method);
+    ObservationRegistry observations =
+        beans.getBeanProvider(ObservationRegistry.class).getIfUnique();
+    UnaryOperator<BatchHandler> around =
+        handler -> {
+          BatchHandler guarded = hasTransactions ? new GuardedHandler(handler, timeLimit) : handler;
+          return observations == null
+              ? guarded
+              : new ObservedHandler(guarded, queue.name(), observations);
+        };
+    Worker.Builder worker = method.workerOn(queue, new JsonCodecs(beans), around);
     if (worker == null) {
       LOG.info("@QueueWorker on {} does not run, because its queue is a mock", method);
       return;
     }
     settings.ifPresent(given -> given.configure(worker));
     if (settings.map(QueueSettings::isWorkerEnabled).orElse(true)) {
-      builders.add(worker);
+      builders.put(method.queue(), worker);
     }
+  }
+
+  /** What this process runs for a queue, in the words of the health indicator. */
+  String stateOf(String queue) {
+    Worker worker = workers.get(queue);
+    if (worker != null && worker.isRunning()) {
+      return "running";
+    }
+    return builders.containsKey(queue) ? "stopped" : "none";
   }
 
   @Override
   public void start() {
     if (workers.isEmpty()) {
-      builders.forEach(builder -> workers.add(builder.start()));
+      builders.forEach((queue, builder) -> workers.put(queue, builder.start()));
     }
   }
 
@@ -125,7 +147,7 @@ final class WorkerLifecycle implements SmartInitializingSingleton, SmartLifecycl
             .bind(SHUTDOWN_TIMEOUT, Duration.class)
             .orElseGet(() -> Duration.ofSeconds(30));
     List<CompletableFuture<Void>> closes = new ArrayList<>();
-    for (Worker worker : workers) {
+    for (Worker worker : workers.values()) {
       closes.add(
           CompletableFuture.runAsync(() -> worker.close(timeout), WorkerLifecycle::runApart));
     }

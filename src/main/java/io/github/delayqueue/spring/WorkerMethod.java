@@ -1,20 +1,19 @@
 package io.github.delayqueue.spring;
 
-import io.github.delayqueue.Batch;
 import io.github.delayqueue.BatchHandler;
 import io.github.delayqueue.DelayQueue;
-import io.github.delayqueue.Message;
 import io.github.delayqueue.Worker;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.ClassUtils;
@@ -26,13 +25,15 @@ final class WorkerMethod {
   private final String queue;
   private final Object bean;
   private final Method declared;
+  private final WorkerParameter parameter;
   private final Method invocable;
 
   WorkerMethod(String queue, Object bean, Class<?> type, Method declared) {
     this.queue = queue;
     this.bean = bean;
     this.declared = declared;
-    checkSignature(type);
+    parameter = parameterIn(type);
+    checkEndsBeforeTheAck(type);
     invocable = onProxy();
     ReflectionUtils.makeAccessible(invocable);
   }
@@ -43,18 +44,18 @@ final class WorkerMethod {
   }
 
   /** Returns null for a queue that is a mock. */
-  Worker.@Nullable Builder workerOn(DelayQueue target, UnaryOperator<BatchHandler> guard) {
+  Worker.@Nullable Builder workerOn(
+      DelayQueue target, JsonCodecs codecs, UnaryOperator<BatchHandler> around) {
     if (!StringUtils.hasLength(target.name())) {
       return null;
-    } else if (declared.getParameterTypes()[0] == Batch.class) {
-      try {
-        return target.worker(guard.apply(this::invoke));
-      } catch (UnsupportedOperationException e) {
-        throw invalid("must take a Message instead of a Batch: " + e.getMessage());
-      }
     }
-    BatchHandler task = guard.apply(one -> invoke(one.messages().get(0)));
-    return target.taskWorker(message -> task.handle(Batch.of(message)));
+    try {
+      return parameter.workerOn(target, codecs, around, this::invoke);
+    } catch (UnsupportedOperationException e) {
+      throw invalid("must take a Message instead of a Batch: " + e.getMessage());
+    } catch (IllegalArgumentException e) {
+      throw invalid("cannot decode its payloads: " + e.getMessage());
+    }
   }
 
   IllegalStateException invalid(String problem) {
@@ -66,12 +67,18 @@ final class WorkerMethod {
     return ClassUtils.getQualifiedMethodName(declared);
   }
 
-  private void checkSignature(Class<?> type) {
-    List<Class<?>> parameters = List.of(declared.getParameterTypes());
-    if (!parameters.equals(List.of(Batch.class)) && !parameters.equals(List.of(Message.class))) {
-      throw invalid(
-          "must take exactly one parameter: an io.github.delayqueue.Batch or an io.github.delayqueue.Message");
-    }
+  private WorkerParameter parameterIn(Class<?> type) {
+    Optional<WorkerParameter> only =
+        declared.getParameterCount() == 1
+            ? WorkerParameter.of(ResolvableType.forMethodParameter(declared, 0, type))
+            : Optional.empty();
+    return only.orElseThrow(
+        () ->
+            invalid(
+                "must take exactly one parameter: an io.github.delayqueue.Batch, an io.github.delayqueue.Message, a TypedMessage<T>, a List<TypedMessage<T>>, or the payload's own type. For a payload that is a JSON string or array, take a TypedMessage"));
+  }
+
+  private void checkEndsBeforeTheAck(Class<?> type) {
     Class<?> result = declared.getReturnType();
     if (Future.class.isAssignableFrom(result)
         || CompletionStage.class.isAssignableFrom(result)

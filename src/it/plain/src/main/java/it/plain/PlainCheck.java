@@ -10,12 +10,14 @@ import io.github.delayqueue.RedisLock;
 import io.github.delayqueue.Worker;
 import it.support.Expect;
 import it.support.LocalRedis;
+import java.io.File;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.UnifiedJedis;
@@ -36,6 +38,9 @@ public final class PlainCheck {
         PlainCheck.class.getModule().isNamed(),
         DelayQueue.class.getModule().isNamed(),
         "on the module path");
+    if (args[0].startsWith("8.")) {
+      expectEightJars();
+    }
 
     try (LocalRedis server = LocalRedis.start();
         UnifiedJedis redis = pooledClient(server.uri());
@@ -52,6 +57,15 @@ public final class PlainCheck {
     }
     boolean modular = DelayQueue.class.getModule().isNamed();
     System.out.println("Passed on Jedis " + args[0] + (modular ? ", on the module path" : ""));
+  }
+
+  /**
+   * The library, slf4j-api, and Jedis with what it needs. No optional dependency may come along.
+   */
+  private static void expectEightJars() {
+    String path = System.getProperty("jdk.module.path", System.getProperty("java.class.path"));
+    long jars = Stream.of(path.split(File.pathSeparator)).filter(e -> e.endsWith(".jar")).count();
+    Expect.equal(8L, jars, "the jars in " + path);
   }
 
   private static void checkEverything(LocalRedis server, Client redis, Client other)

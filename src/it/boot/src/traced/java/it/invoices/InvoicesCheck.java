@@ -1,0 +1,45 @@
+package it.invoices;
+
+import it.orders.Launcher;
+import it.support.Expect;
+import it.support.LocalRedis;
+import java.util.List;
+import org.springframework.boot.SpringBootVersion;
+import redis.clients.jedis.Jedis;
+
+/** Runs {@link InvoicesApplication} as it is, and after ahead-of-time processing. */
+public final class InvoicesCheck {
+  private static final String APPLICATION = InvoicesApplication.class.getName();
+
+  private InvoicesCheck() {}
+
+  public static void main(String[] args) throws Exception {
+    try (LocalRedis server = LocalRedis.start();
+        Jedis admin = new Jedis(server.uri())) {
+      List<String> settings =
+          List.of(
+              "-Dspring.data.redis.url=" + server.uri(),
+              "-Ddelay-queue.queues.invoices.delay=0s",
+              "-Ddelay-queue.queues.behind.delay=0s",
+              "-Dspring.jackson.property-naming-strategy=SNAKE_CASE",
+              "-Dmanagement.tracing.sampling.probability=1",
+              "-Dspring.jmx.enabled=true");
+      checkLog(Launcher.java(Launcher.CLASS_PATH, settings, APPLICATION));
+
+      admin.flushAll();
+      String processed = Launcher.processAheadOfTime(APPLICATION, settings);
+      checkLog(Launcher.java(processed, settings, "-Dspring.aot.enabled=true", APPLICATION));
+    }
+    System.out.println(
+        "Passed on Spring Boot " + SpringBootVersion.getVersion() + ": JSON, a span and health");
+  }
+
+  private static void checkLog(String log) {
+    String trace = log.replaceFirst("(?s).*trace=(\\w+).*", "$1");
+    Expect.equal(
+        true,
+        log.lines().anyMatch(line -> line.contains("Mailing an invoice") && line.contains(trace)),
+        "the span's trace id in the handler's line of " + log);
+    Expect.equal(false, log.contains("may hide"), "a warning about Boot's own beans in " + log);
+  }
+}
