@@ -34,6 +34,54 @@ class VersionTest extends Contract {
   }
 
   @Test
+  void aRememberedVersionCanBeForgotten() throws Exception {
+    DelayQueue queue = remembering();
+    assertThat(queue.forgetVersion("a")).isFalse();
+    queue.add(report(2100));
+    claim(queue).ack();
+
+    assertThat(queue.forgetVersion("a")).isTrue();
+
+    assertThat(queue.forgetVersion("a")).isFalse();
+    assertThat(queue.add(report(20))).isTrue();
+  }
+
+  @Test
+  void aPendingIdLosesOnlyItsVersionEvenFromAMergeWindow() throws Exception {
+    DelayQueue queue = open(stepped().mergeWindow(HOUR));
+    List<String> errors = errorsOf(queue);
+    queue.add(report(2000));
+    claim(queue).retry(MINUTE, new IOException());
+    var unused = queue.addAsync(report(2100));
+
+    assertThat(queue.forgetVersion("a")).isTrue();
+
+    Message kept = queue.find("a").orElseThrow();
+    assertThat(kept.version()).isEmpty();
+    assertThat(kept)
+        .extracting(Message::text, Message::attempt, Message::dueAt)
+        .containsExactly("v2100", 2, START.plus(MINUTE));
+    queue.add(report(20));
+    advance(MINUTE);
+    assertThat(only(queue.pollBatch()).text()).isEqualTo("v20");
+    assertThat(errors).isEmpty();
+  }
+
+  @Test
+  void anAckDoesNotRememberAVersionThatWasForgottenInFlight() throws Exception {
+    DelayQueue queue = remembering();
+    queue.add(item(id("a"), "wrong").withVersion(2100));
+    queue.add(item(id("b"), "right").withVersion(30));
+    Lease lease = claim(queue);
+
+    assertThat(queue.forgetVersion(id("a"))).isTrue();
+    assertThat(lease.ack()).isTrue();
+
+    assertThat(queue.add(item(id("a"), "next").withVersion(20))).isTrue();
+    assertThat(queue.add(item(id("b"), "late").withVersion(20))).isFalse();
+  }
+
+  @Test
   void aPollAndAPartialAckRememberToo() throws Exception {
     DelayQueue queue = remembering();
     queue.add(report(Long.MAX_VALUE - 1));

@@ -125,9 +125,9 @@ public final class Child {
 
   private void play(Role role, UnifiedJedis redis) {
     switch (role) {
-      case PRODUCER -> produce(setup.queue(redis).build(), 2, false);
+      case PRODUCER -> produce(setup.queue(redis).build(), 2, role);
       case MERGING_PRODUCER ->
-          produce(setup.queue(redis).mergeWindow(MERGE_WINDOW).build(), 2, true);
+          produce(setup.queue(redis).mergeWindow(MERGE_WINDOW).build(), 2, role);
       case SCHEDULER -> schedule(setup.jobs(redis));
       case WORKER -> {
         // Each worker has a queue object of its own, and so its own listener.
@@ -136,22 +136,24 @@ public final class Child {
         workOnJobs(setup.jobs(redis));
       }
       case FIRST_RELEASE ->
-          addAndWork(setup.firstReleaseQueue(redis).build(), Holder.FIRST_RELEASE);
-      case LAST_RELEASE -> addAndWork(setup.queue(redis).build(), Holder.LAST_RELEASE);
+          addAndWork(setup.firstReleaseQueue(redis).build(), role, Holder.FIRST_RELEASE);
+      case LAST_RELEASE -> addAndWork(setup.queue(redis).build(), role, Holder.LAST_RELEASE);
     }
   }
 
-  private void addAndWork(DelayQueue queue, Holder holder) {
-    produce(queue, 1, false);
+  private void addAndWork(DelayQueue queue, Role role, Holder holder) {
+    produce(queue, 1, role);
     workOnBatches(queue, holder);
   }
 
-  private void produce(DelayQueue queue, int threads, boolean hasWindow) {
+  private void produce(DelayQueue queue, int threads, Role role) {
+    boolean hasWindow = role == Role.MERGING_PRODUCER;
+    Syncs syncs = (hasWindow || role == Role.PRODUCER) ? new Syncs(queue) : null;
     for (int i = 0; i < threads; i++) {
       Sender sender = new Sender(queue, new Journal(directory), status);
       long seed = random.nextLong();
       repeat(
-          setup.isFormat2 ? new Incrementer(sender, hasWindow, seed) : new Producer(sender, seed));
+          setup.isFormat2 ? new Incrementer(sender, hasWindow, seed) : new Producer(sender, syncs, seed));
     }
     stepsToStop.add(queue::close);
   }

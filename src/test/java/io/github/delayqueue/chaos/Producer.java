@@ -31,7 +31,14 @@ final class Producer implements Runnable {
   private final String ownName;
   private long ownIds;
 
-  Producer(Sender sender, long seed) {
+  /** Null with a released jar, which has neither sync nor forgetVersion. */
+  private final Syncs syncs;
+
+  /** Ids that are never added again, so that no rule needs their versions. */
+  private List<String> lastSingles = List.of();
+
+  Producer(Sender sender, Syncs syncs, long seed) {
+    this.syncs = syncs;
     this.sender = sender;
     random = new Random(seed);
     ownName = Long.toUnsignedString(seed, Character.MAX_RADIX) + "-";
@@ -39,6 +46,11 @@ final class Producer implements Runnable {
 
   @Override
   public void run() {
+    if (syncs != null && random.nextInt(20) == 0) {
+      lastSingles.stream().limit(3).forEach(sender::forgetVersion);
+      sender.addAndSync(mixedWave(ADDS_A_ROUND), syncs);
+      return;
+    }
     switch (random.nextInt(12)) {
       case 0 -> sender.add(mixedWave(1));
       case 1, 2, 3, 4 -> sender.add(mixedWave(ADDS_A_ROUND));
@@ -59,6 +71,7 @@ final class Producer implements Runnable {
     while (ids.size() < size) {
       ids.add(random.nextInt(10) == 0 ? ownId(SINGLE) : "r" + random.nextInt(REPEATED_IDS));
     }
+    lastSingles = ids.stream().filter(id -> id.startsWith(SINGLE)).toList();
     return new Wave(List.copyOf(ids), Journal.now(), Kind.VERSIONED, someDelay());
   }
 

@@ -58,8 +58,31 @@ record Sender(DelayQueue queue, Journal journal, Status status) {
     };
   }
 
+  /** Looks at no future of an add. */
+  void addAndSync(Wave wave, Syncs syncs) {
+    Runnable end = status.beginCall();
+    boolean isInRedis = syncs.confirm(() -> begin(wave).forEach(this::addAndForget));
+    end.run();
+    acknowledged(wave, isInRedis ? wave.ids() : List.of());
+  }
+
+  private void addAndForget(Item item) {
+    CompletableFuture<Boolean> unused = queue.addAsync(item);
+  }
+
+  void forgetVersion(String id) {
+    Runnable end = status.beginCall();
+    try {
+      queue.forgetVersion(id);
+    } catch (DelayQueueException e) {
+      // The rules hold whether or not the id has kept its version.
+    } finally {
+      end.run();
+    }
+  }
+
   /** Waits for the answer to an async add. */
-  static boolean succeeds(CompletableFuture<Boolean> answer) {
+  static boolean succeeds(CompletableFuture<?> answer) {
     try {
       answer.join();
       return true;

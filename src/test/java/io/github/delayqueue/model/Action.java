@@ -24,6 +24,8 @@ enum Action {
   RESCHEDULE(4, Model::hasRun, ControlSteps::reschedule),
   RESCHEDULE_BESIDE_WAITING(8, Model::hasWaitingAttempt, ControlSteps::reschedule),
   RUN_NOW(7, Model::hasRun, ControlSteps::runNow),
+  FORGET_VERSION(2, model -> true, ControlSteps::forgetVersion, Kind.COUNTERS),
+  FORGET_VERSION_IN_FLIGHT(2, Model::hasHolder, ControlSteps::forgetVersion, Kind.COUNTERS),
   REMOVE(1, Model::hasRun, ControlSteps::remove),
   CANCEL(2, Model::hasRun, ControlSteps::cancel),
   CLEAR(1, Model::hasRun, ControlSteps::clear),

@@ -16,10 +16,15 @@ final class AsyncSteps {
     List<CompletableFuture<Boolean>> futures =
         adds.stream().map(add -> trial.queue.addAsync(add.item(trial.model.now))).toList();
     List<String> ids = adds.stream().map(Add::id).distinct().toList();
-    // A blocking call that names an id ends its window.
-    ids.forEach(trial.queue::find);
+    // A blocking call that names an id ends its window, and so does a sync.
+    if (dice.oneIn(2)) {
+      ids.forEach(trial.queue::find);
+    }
+    Object synced = resultOf(trial.queue.sync().thenApply(nothing -> true));
     List<Object> results = futures.stream().map(AsyncSteps::resultOf).toList();
     trial.log("addAsync " + adds + " -> " + results);
+    Trial.expect(
+        "the sync", synced, results.contains(AddSteps.REFUSED) ? AddSteps.REFUSED : (Object) true);
     if (trial.setup.hasMergeWindow()) {
       trial.model.metIf(ids.size() < adds.size(), Case.ADDS_MEET_IN_WINDOW);
       ids.forEach(id -> checkWindow(trial.model, id, adds, results));

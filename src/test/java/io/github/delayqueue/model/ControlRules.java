@@ -46,6 +46,26 @@ final class ControlRules {
     return true;
   }
 
+  boolean forgetVersion(String id) {
+    Slot slot = model.slot(id);
+    boolean wasRemembered =
+        model.metIf(
+            model.rememberedVersion(slot) != Content.NO_VERSION, Case.FORGET_REMEMBERED_VERSION);
+    slot.rememberedVersion = Content.NO_VERSION;
+    boolean wasPending =
+        model.metIf(slot.pending != null && dropVersion(slot.pending), Case.FORGET_PENDING_VERSION);
+    boolean wasInFlight =
+        model.metIf(
+            slot.attempt != null && dropVersion(slot.attempt.run), Case.FORGET_VERSION_IN_FLIGHT);
+    return wasRemembered || wasPending || wasInFlight;
+  }
+
+  private static boolean dropVersion(Entry run) {
+    Content before = run.content;
+    run.content = new Content(before.payload(), Content.NO_VERSION, before.sums());
+    return before.hasVersion();
+  }
+
   private void makeDue(Slot slot, long cutoff) {
     if (!slot.isDueBy(cutoff)) {
       reschedule(slot.id, cutoff);

@@ -34,6 +34,14 @@ final class ControlSteps {
         new ControlRules(trial.model).runNow(id, view.cutoff()));
   }
 
+  static void forgetVersion(Trial trial, Dice dice) {
+    String id = trial.id(dice);
+    trial.called(
+        "forgetVersion " + id,
+        trial.queue.forgetVersion(id),
+        new ControlRules(trial.model).forgetVersion(id));
+  }
+
   static void remove(Trial trial, Dice dice) {
     String id = trial.id(dice);
     trial.called(
