@@ -67,7 +67,9 @@ class FleetManualTest extends OwnServerCase {
     silent.add("car-7");
     Instant first = silent.find("car-7").orElseThrow().dueAt();
     eventually()
-        .until(() -> !silent.add("car-7") && silent.find("car-7").orElseThrow().dueAt().isAfter(first));
+        .until(
+            () ->
+                !silent.add("car-7") && silent.find("car-7").orElseThrow().dueAt().isAfter(first));
 
     closing((DelayQueue) examples.call("startAlarms", redis(), MS, alarm)).add("car-8");
 

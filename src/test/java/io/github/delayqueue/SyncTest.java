@@ -1,5 +1,4 @@
 package io.github.delayqueue;
-import redis.clients.jedis.RedisClient;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import redis.clients.jedis.RedisClient;
 
 @SuppressWarnings("FutureReturnValueIgnored") // That is what sync is for.
 class SyncTest extends OwnServerCase {

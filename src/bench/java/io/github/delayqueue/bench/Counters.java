@@ -65,7 +65,7 @@ final class Counters {
   }
 
   private static long amountOf(int call) {
-    return 1 + call % 1000;
+    return 1L + call % 1000;
   }
 
   private DelayQueue open(Duration mergeWindow) {

@@ -1,12 +1,4 @@
 package io.github.delayqueue.admin;
-import io.github.delayqueue.internal.base.Patience;
-import io.github.delayqueue.internal.base.Settings;
-import io.github.delayqueue.internal.jedis.JedisGateway;
-import io.github.delayqueue.internal.store.Script;
-import io.github.delayqueue.internal.store.WorkerState;
-import io.github.delayqueue.internal.store.ShardScripts;
-import io.github.delayqueue.internal.store.ScriptRunner;
-import io.github.delayqueue.support.ManualPage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,8 +6,16 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
 import io.github.delayqueue.Worker;
+import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.base.Settings;
+import io.github.delayqueue.internal.jedis.JedisGateway;
 import io.github.delayqueue.internal.store.Key;
 import io.github.delayqueue.internal.store.Keys;
+import io.github.delayqueue.internal.store.Script;
+import io.github.delayqueue.internal.store.ScriptRunner;
+import io.github.delayqueue.internal.store.ShardScripts;
+import io.github.delayqueue.internal.store.WorkerState;
+import io.github.delayqueue.support.ManualPage;
 import io.github.delayqueue.support.OwnServerCase;
 import java.time.Duration;
 import java.time.Instant;
@@ -103,8 +103,12 @@ class HistoryTest extends OwnServerCase {
     open(realTime()).add("a", HOUR);
     Keys keys = new Keys(name);
     ScriptRunner runner = new ScriptRunner(new JedisGateway(redis(), name), name, clock::get);
-    ShardScripts scripts = new ShardScripts(runner, new Settings(), key -> {}, name, keys, micros -> {});
-    String state = new WorkerState("10.10.10", false, 10_000, 10_000, 1L << 40, false, "4194304@" + "h".repeat(250)).text();
+    ShardScripts scripts =
+        new ShardScripts(runner, new Settings(), key -> {}, name, keys, micros -> {});
+    String state =
+        new WorkerState(
+                "10.10.10", false, 10_000, 10_000, 1L << 40, false, "4194304@" + "h".repeat(250))
+            .text();
     for (int minute = 0; minute < 30 * 60; minute++) {
       advance(MINUTE);
       int workers = minute < 30 * 60 - 1 ? 1 : 600;
@@ -112,7 +116,8 @@ class HistoryTest extends OwnServerCase {
           Script.REPORT,
           args -> {
             IntStream.range(0, 6).forEach(count -> args.add(4_000_000_000L));
-            IntStream.range(0, workers).forEach(i -> args.add(Long.toHexString(~clock.get() * 1000 - i)).add(state));
+            IntStream.range(0, workers)
+                .forEach(i -> args.add(Long.toHexString(~clock.get() * 1000 - i)).add(state));
           },
           Patience.ONE_TRY);
     }
@@ -155,7 +160,9 @@ class HistoryTest extends OwnServerCase {
     open(realTime()).add(Item.of("a").after(HOUR));
     String rules = ManualPage.blocks("docs/operations.md", "text").get(0);
     DelayQueue queue =
-        open(on(userWith(rules.replace("~app:*", "~*").replace('\n', ' ').strip())).wakeUpHints(false));
+        open(
+            on(userWith(rules.replace("~app:*", "~*").replace('\n', ' ').strip()))
+                .wakeUpHints(false));
     administer(admin -> admin.configSet("maxmemory", "1"));
     StoredQueue tool = stored(1);
 

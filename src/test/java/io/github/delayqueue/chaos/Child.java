@@ -153,7 +153,9 @@ public final class Child {
       Sender sender = new Sender(queue, new Journal(directory), status);
       long seed = random.nextLong();
       repeat(
-          setup.isFormat2 ? new Incrementer(sender, hasWindow, seed) : new Producer(sender, syncs, seed));
+          setup.isFormat2
+              ? new Incrementer(sender, hasWindow, seed)
+              : new Producer(sender, syncs, seed));
     }
     stepsToStop.add(queue::close);
   }
