@@ -28,7 +28,7 @@
     <formatter.version>1.28.0</formatter.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
     <!-- JUnit tags that the default run leaves out. -->
-    <excludedGroups>slow</excludedGroups>
+    <excludedGroups>slow | browser</excludedGroups>
     <!-- Where the contract suite runs: names of the test class Topology. -->
     <topologies>STANDALONE,SHARDED</topologies>
   </properties>
@@ -120,11 +120,17 @@
       <scope>provided</scope>
     </dependency>
 
-    <!-- Only the command-line tool needs it. That is compiled with the tests, and by the profile cli. -->
+    <!-- Only the command-line tool needs these two. That is compiled with the tests, and by the profile cli. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -224,6 +230,19 @@
       <artifactId>spotbugs-annotations</artifactId>
       <version>4.8.6</version>
       <scope>test</scope>
+    </dependency>
+    <!-- The browser tests use an installed driver, so the part that downloads one is left out. -->
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-manager</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>
@@ -595,6 +614,15 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Only the tests of the dashboard in Chromium. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <groups>browser</groups>
+        <excludedGroups>none</excludedGroups>
+      </properties>
     </profile>
 
     <!-- Only the suites that start a Cluster or a Sentinel group, wait out an outage, or run chaos. -->

@@ -50,6 +50,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>info.picocli:picocli</include>
+        <include>com.samskivert:jmustache</include>
         <include>redis.clients:jedis</include>
         <include>redis.clients.authentication:redis-authx-core</include>
         <include>org.apache.commons:commons-pool2</include>

@@ -14,6 +14,7 @@ import java.util.PriorityQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param ids whose letters to take, or empty for those of every id
  * @param error text that a letter's error must contain
  * @param group the group that a letter's id must have
+ * @param condition what else must be true of a letter
  */
 public record LetterSelection(
-    StoredQueue queue, List<byte[]> ids, @Nullable String error, @Nullable String group) {
+    StoredQueue queue,
+    List<byte[]> ids,
+    @Nullable String error,
+    @Nullable String group,
+    @Nullable Predicate<Letter> condition) {
   private static final Comparator<Letter> OLDEST_FIRST =
       Comparator.comparing(Letter::diedAt).thenComparingLong(Letter::token);
 
@@ -37,8 +43,13 @@ public record LetterSelection(
     }
   }
 
+  public LetterSelection(
+      StoredQueue queue, List<byte[]> ids, @Nullable String error, @Nullable String group) {
+    this(queue, ids, error, group, null);
+  }
+
   public long count() {
-    return ids.isEmpty() && error == null && group == null
+    return ids.isEmpty() && error == null && group == null && condition == null
         ? queue.api().stats().dead()
         : forEachPage("Counting dead letters", (shard, page) -> {});
   }
@@ -78,7 +89,7 @@ public record LetterSelection(
     return pages.stream().reduce(new Taken(0, 0), Taken::plus);
   }
 
-  private long forEachLetter(Consumer<Letter> action) {
+  long forEachLetter(Consumer<Letter> action) {
     return forEachPage("Reading dead letters", (shard, page) -> page.forEach(action));
   }
 
@@ -95,6 +106,7 @@ public record LetterSelection(
                       letter ->
                           groupName == null || Arrays.equals(queue.groupOf(letter.id()), groupName))
                   .filter(this::matches)
+                  .filter(letter -> condition == null || condition.test(letter))
                   .toList();
           if (!selected.isEmpty()) {
             action.accept(shard, selected);

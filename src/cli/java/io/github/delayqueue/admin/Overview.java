@@ -26,6 +26,19 @@ public final class Overview {
     this.shards = shards;
   }
 
+  /** When the runs of one bar fall due, in words. */
+  public static String labelOf(int bar) {
+    if (bar == 0) {
+      return "already";
+    }
+    String start = Words.duration(HORIZONS.get(bar - 1));
+    if (bar == HORIZONS.size()) {
+      return "after " + start;
+    }
+    String end = Words.duration(HORIZONS.get(bar));
+    return bar == 1 ? "within " + end : "in " + start + " to " + end;
+  }
+
   /** The server's time. */
   public Instant now() {
     return Instant.ofEpochMilli(shards.get(0).number("time"));

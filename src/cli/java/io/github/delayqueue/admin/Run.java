@@ -53,7 +53,7 @@ public record Run(
   /**
    * A bare ZADD may have written a fraction, which is due at the next millisecond, or an infinity.
    */
-  private static Instant timeOf(Table table, String field) {
+  static Instant timeOf(Table table, String field) {
     double millis = Math.ceil(table.exactScore(field));
     return Instant.ofEpochMilli(
         (long) Math.max(-Checks.MAX_SCORE, Math.min(Checks.MAX_SCORE, millis)));

@@ -71,6 +71,23 @@ final class Shard {
     return IdState.of(read(ToolScript.SHOW, args -> args.add(id)), lettersAfter(null, id, true));
   }
 
+  List<Ids.Preview> previewsAfter(@Nullable Position position, int limit) {
+    Consumer<Args> encoding =
+        args -> Position.encode(position, args).add(limit).add(Ids.PREVIEW_BYTES);
+    return read(ToolScript.PREVIEW_PENDING, encoding).table("rows").map(Ids.Preview::of);
+  }
+
+  /** The tool knows no linger. */
+  boolean runNow(byte[] id) {
+    Consumer<Args> encoding = args -> args.add(id).add(offsetMillis).add(0);
+    return scripts.run(Script.RUN_NOW, encoding, Patience.UNLIMITED).has("runs");
+  }
+
+  boolean remove(byte[] id) {
+    Table reply = scripts.run(Script.REMOVE, args -> args.add(id), Patience.UNLIMITED);
+    return reply.number("removed") > 0;
+  }
+
   /** The pending ids come first, so that one which is claimed meanwhile is found in flight. */
   void readIds(Consumer<List<StoredId>> onPage) {
     Table page = pendingAfter(null);

@@ -9,6 +9,7 @@ enum ToolScript implements ScriptText.Owner {
   OVERVIEW,
   SHOW,
   READ_PENDING,
+  PREVIEW_PENDING,
   READ_FLIGHT,
   READ_LETTERS,
   READ_VERSIONS,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Context implements Monitor, AutoCloseable {
   final Options options;
   final Terminal terminal;
-  private final Map<String, String> environment;
+  final Map<String, String> environment;
   private @Nullable Server server;
 
   Context(Options options, Terminal terminal, Map<String, String> environment) {
@@ -24,11 +24,16 @@ final class Context implements Monitor, AutoCloseable {
   }
 
   Catalog catalog() {
+    return catalog(this);
+  }
+
+  /** The dashboard calls this from several threads. */
+  synchronized Catalog catalog(Monitor monitor) {
     if (server == null) {
       server = Server.connect(options, environment);
     }
     AppSettings app = new AppSettings(options.keyPrefix, options.lockKey, options.offset);
-    return new Catalog(server.redis, server.provider, app, this);
+    return new Catalog(server.redis, server.provider, app, monitor);
   }
 
   StoredQueue open(String name) {
@@ -67,7 +72,7 @@ final class Context implements Monitor, AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (server != null) {
       server.close();
     }

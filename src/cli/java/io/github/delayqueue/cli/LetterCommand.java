@@ -89,12 +89,7 @@ abstract class LetterCommand extends QueueCommand {
     List<String> sentences = new ArrayList<>();
     sentences.add(pastTense + " " + Words.count(taken.letters(), "dead letter") + ".");
     if (taken.kept() > 0) {
-      sentences.add(
-          "Kept "
-              + Words.count(taken.kept(), "dead letter")
-              + (queue.kind().hasCounters()
-                  ? " whose increments do not fit beside those that are pending. Try again when those are done."
-                  : " of a series whose id has another attempt. Try again when that has ended."));
+      sentences.add(taken.whyKept(queue.kind()));
     }
     context.result(json().with("letters", taken.letters()).with("kept", taken.kept()), sentences);
   }

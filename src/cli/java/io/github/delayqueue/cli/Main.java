@@ -84,7 +84,8 @@ public final class Main {
             new ControlCommands.Delete(),
             new ExportCommand(),
             new ImportCommand(),
-            new MoveCommand())
+            new MoveCommand(),
+            new DashboardCommand())
         .forEach(tool::addSubcommand);
     return tool.setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(28)

@@ -29,7 +29,8 @@ import picocli.CommandLine.ScopeType;
       "  DELAY_QUEUE_URL                 The URL, if there is no --url.",
       "  DELAY_QUEUE_PASSWORD            The password, if the URL has none.",
       "  REDISCLI_AUTH                   The password, if neither has one.",
-      "  DELAY_QUEUE_SENTINEL_PASSWORD   The password of the sentinels."
+      "  DELAY_QUEUE_SENTINEL_PASSWORD   The password of the sentinels.",
+      "  DELAY_QUEUE_DASHBOARD_PASSWORD  The password that the dashboard asks for."
     })
 final class Options {
   @Option(

@@ -134,7 +134,7 @@ final class Server implements AutoCloseable {
     redis.close();
   }
 
-  private static List<ServerUrl> urlsOf(Options options, Map<String, String> environment) {
+  static List<ServerUrl> urlsOf(Options options, Map<String, String> environment) {
     List<String> urls =
         options.urls.isEmpty()
             ? Stream.ofNullable(environment.get("DELAY_QUEUE_URL")).toList()

@@ -11,16 +11,25 @@ import redis.clients.jedis.UnifiedJedis;
 /**
  * Runs a demo: {@code mvn -q -Pdemo} for the fleet, or with {@code -Ddemo=tasks} or {@code
  * -Ddemo=counters} another. Add {@code -Dredis.url=redis://host:port} to use a server of your own.
+ * With {@code -Ddemo=dashboard} it serves the dashboard.
  */
 public final class Demos {
   private Demos() {}
 
   public static void main(String[] args) throws Exception {
     String demo = System.getProperty("demo", "fleet");
-    if (!List.of("fleet", "tasks", "counters").contains(demo)) {
-      throw new IllegalArgumentException("demo must be fleet, tasks or counters, but is " + demo);
+    if (!List.of("fleet", "tasks", "counters", "dashboard").contains(demo)) {
+      throw new IllegalArgumentException(
+          "demo must be fleet, tasks, counters or dashboard, but is " + demo);
     }
     String url = System.getProperty("redis.url", "");
+    if (demo.equals("dashboard")) {
+      if (!url.isEmpty()) {
+        throw new IllegalArgumentException("The demo of the dashboard takes no redis.url");
+      }
+      DashboardDemo.run();
+      return;
+    }
     try (TestRedis server = url.isEmpty() ? TestRedis.start() : null) {
       run(demo, server == null ? URI.create(url) : server.uri());
     }
