@@ -22,12 +22,12 @@ import io.github.delayqueue.internal.queue.Shards;
 import io.github.delayqueue.internal.store.Keys;
 import io.github.delayqueue.internal.store.LockProtocol;
 import io.github.delayqueue.internal.store.QueueScripts;
-import io.github.delayqueue.internal.store.ShardScripts;
+import io.github.delayqueue.internal.store.ReportStore;
+import io.github.delayqueue.internal.store.ScriptRunner;
 import io.github.delayqueue.internal.store.ZSetStore;
 import io.github.delayqueue.internal.work.RunningCalls;
 import io.github.delayqueue.internal.work.WorkContext;
 import io.github.delayqueue.internal.work.Workers;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -59,8 +59,10 @@ final class QueueParts {
     this.lifetime = lifetime;
     this.settings = settings;
     threads = new ThreadPools(settings.shards);
-    List<ShardScripts> shardScripts = new ArrayList<>();
-    reporter = new Reporter(redis.client(), () -> shardScripts.get(0), settings);
+    // Reports keep to the server's clock even in a test, because the tool reads them by it.
+    ReportStore reports =
+        new ReportStore(new ScriptRunner(redis, lifetime.subject()), name, settings);
+    reporter = new Reporter(redis.client(), reports, settings);
     events = new QueueEvents(lifetime.subject(), task -> threads.callListeners(0, task), reporter);
 
     List<Keys> keys = keysOf(name, settings);
@@ -73,9 +75,8 @@ final class QueueParts {
             lifetime,
             events::keyLost,
             shard -> micros -> rooms.hint(shard, micros));
-    shardScripts.addAll(scripts.shards());
     List<ZSetStore> stores =
-        shardScripts.stream().map(shard -> new ZSetStore(shard, settings, events)).toList();
+        scripts.shards().stream().map(shard -> new ZSetStore(shard, settings, events)).toList();
     LockProtocol lock = scripts.lock();
     publicLock = new RedisLock(lock);
 

@@ -2,7 +2,9 @@ package io.github.delayqueue.admin;
 
 import static java.time.temporal.ChronoUnit.MINUTES;
 
+import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.store.Count;
+import io.github.delayqueue.internal.store.ReportStore;
 import io.github.delayqueue.internal.store.Table;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +23,14 @@ import java.util.function.ToLongFunction;
 record Reports(List<WorkerReport> workers, Optional<Instant> workersUntil, List<Minute> history) {
   private static final List<Count> ORDER = List.of(Count.values());
 
-  static Reports of(Table reply) {
+  static Reports read(ReportStore store, int minutes) {
+    return store
+        .run(ToolScript.READ_REPORTS, args -> args.add(minutes), Patience.UNLIMITED)
+        .map(Reports::of)
+        .orElseGet(() -> none(minutes));
+  }
+
+  private static Reports of(Table reply) {
     Table counts = reply.table("counts");
     return new Reports(
         reply.table("workers").map(WorkerReport::of).stream()
@@ -40,7 +49,7 @@ record Reports(List<WorkerReport> workers, Optional<Instant> workersUntil, List<
             counts::number));
   }
 
-  static Reports none(int minutes) {
+  private static Reports none(int minutes) {
     return new Reports(List.of(), Optional.empty(), minutes(Instant.now(), minutes, place -> 0));
   }
 

@@ -59,14 +59,6 @@ final class Shard {
         });
   }
 
-  /** The reports are the whole queue's, whichever shard is asked. */
-  Reports reports(int minutes) {
-    return scripts
-        .runOnRoot(ToolScript.READ_REPORTS, args -> args.add(minutes), Patience.UNLIMITED)
-        .map(Reports::of)
-        .orElseGet(() -> Reports.none(minutes));
-  }
-
   IdState show(byte[] id) {
     return IdState.of(read(ToolScript.SHOW, args -> args.add(id)), lettersAfter(null, id, true));
   }

@@ -11,6 +11,8 @@ import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.jedis.JedisGateway;
 import io.github.delayqueue.internal.queue.Shards;
 import io.github.delayqueue.internal.store.QueueScripts;
+import io.github.delayqueue.internal.store.ReportStore;
+import io.github.delayqueue.internal.store.ScriptRunner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +31,7 @@ public final class StoredQueue implements AutoCloseable {
   private final StoredKind kind;
   private final DelayQueue.Builder builder;
   private final DelayQueue api;
+  private final ReportStore reports;
 
   /** Only says which group an id has. */
   private final Shards grouping;
@@ -62,9 +65,11 @@ public final class StoredQueue implements AutoCloseable {
     settings.lockKey = app.lockKey();
     grouping = new Shards(List.of(), settings);
     Lifetime lifetime = new Lifetime("queue " + Log.quote(name));
+    JedisGateway gateway = new JedisGateway(redis, lifetime.subject());
+    reports = new ReportStore(new ScriptRunner(gateway, lifetime.subject()), name, settings);
     QueueScripts scripts =
         QueueScripts.of(
-            new JedisGateway(redis, lifetime.subject()),
+            gateway,
             name,
             settings,
             lifetime,
@@ -98,16 +103,16 @@ public final class StoredQueue implements AutoCloseable {
 
   /** The running workers that report themselves, by host and process. */
   public List<WorkerReport> workers() {
-    return shards.get(0).reports(0).workers();
+    return Reports.read(reports, 0).workers();
   }
 
   /** The counts of the last 1 to 1,440 minutes, oldest first. The last one has not ended. */
   public List<Minute> history(int minutes) {
-    return shards.get(0).reports(Checks.range(minutes, 1, 24 * 60, "minutes")).history();
+    return Reports.read(reports, Checks.range(minutes, 1, 24 * 60, "minutes")).history();
   }
 
   public Diagnosis diagnose(QueueStats stats, Overview overview, Duration stuckAfter) {
-    return new Diagnosis(stats, overview, shards.get(0).reports(Diagnosis.MINUTES), stuckAfter);
+    return new Diagnosis(stats, overview, Reports.read(reports, Diagnosis.MINUTES), stuckAfter);
   }
 
   public IdState show(byte[] id) {

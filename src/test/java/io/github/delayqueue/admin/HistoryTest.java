@@ -6,26 +6,25 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.Lease;
 import io.github.delayqueue.Worker;
-import io.github.delayqueue.internal.base.Patience;
-import io.github.delayqueue.internal.base.Settings;
-import io.github.delayqueue.internal.jedis.JedisGateway;
 import io.github.delayqueue.internal.store.Key;
 import io.github.delayqueue.internal.store.Keys;
-import io.github.delayqueue.internal.store.Script;
-import io.github.delayqueue.internal.store.ScriptRunner;
-import io.github.delayqueue.internal.store.ShardScripts;
 import io.github.delayqueue.internal.store.WorkerState;
+import io.github.delayqueue.support.FaultProxy;
 import io.github.delayqueue.support.ManualPage;
 import io.github.delayqueue.support.OwnServerCase;
+import io.github.delayqueue.support.PastReports;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import redis.clients.jedis.RedisClient;
 
 /** What processes report, and that reporting does no harm. */
 class HistoryTest extends OwnServerCase {
@@ -45,10 +44,8 @@ class HistoryTest extends OwnServerCase {
   }
 
   private void addAt(Instant time, int count) {
-    try (DelayQueue queue = realTime().clock(InstantSource.fixed(time)).build()) {
-      queue.clear();
-      queue.addBatch(anyIds(count));
-    }
+    PastReports.at(time, redis(), name, 1)
+        .write(List.of((long) count, 0L, 0L, 0L, 0L, 0L), Map.of());
   }
 
   @ParameterizedTest
@@ -82,6 +79,7 @@ class HistoryTest extends OwnServerCase {
 
   @Test
   void eachMinuteOfADayHasItsOwnCountsAndOlderOnesAreGone() {
+    open(realTime().keepHistory(false)).add("a");
     Instant now = Instant.now();
     addAt(now.minus(Duration.ofHours(27)), 9);
     addAt(now.minus(Duration.ofHours(26)), 8);
@@ -100,26 +98,19 @@ class HistoryTest extends OwnServerCase {
 
   @Test
   void theReportsOfTheBusiestQueueTakeUnder200KbAndExpire() {
-    open(realTime()).add("a", HOUR);
+    open(realTime().keepHistory(false)).add("a", HOUR);
     Keys keys = new Keys(name);
-    ScriptRunner runner = new ScriptRunner(new JedisGateway(redis(), name), name, clock::get);
-    ShardScripts scripts =
-        new ShardScripts(runner, new Settings(), key -> {}, name, keys, micros -> {});
     String state =
         new WorkerState(
                 "10.10.10", false, 10_000, 10_000, 1L << 40, false, "4194304@" + "h".repeat(250))
             .text();
     for (int minute = 0; minute < 30 * 60; minute++) {
-      advance(MINUTE);
-      int workers = minute < 30 * 60 - 1 ? 1 : 600;
-      scripts.runOnRoot(
-          Script.REPORT,
-          args -> {
-            IntStream.range(0, 6).forEach(count -> args.add(4_000_000_000L));
-            IntStream.range(0, workers)
-                .forEach(i -> args.add(Long.toHexString(~clock.get() * 1000 - i)).add(state));
-          },
-          Patience.ONE_TRY);
+      Map<String, String> workers = new HashMap<>();
+      for (int i = minute < 30 * 60 - 1 ? 1 : 600; i > 0; i--) {
+        workers.put(Long.toHexString(-1000L * minute - i), state);
+      }
+      PastReports.at(START.plus(MINUTE.multipliedBy(minute)), redis(), name, 1)
+          .write(Collections.nCopies(6, 4_000_000_000L), workers);
     }
 
     List<String> reports = Stream.of(Key.WORKERS, Key.HISTORY).map(keys::name).toList();
@@ -187,15 +178,18 @@ class HistoryTest extends OwnServerCase {
   }
 
   @Test
-  void theQueuesOfAClientShareOneThreadWhichEndsWithTheLast() {
+  void aServerThatHangsHoldsOneThreadOfItsClientAndNoClose() {
+    FaultProxy proxy = closing(FaultProxy.start(server().address()));
+    RedisClient client = through(proxy, HOUR);
     List<DelayQueue> queues =
-        IntStream.range(0, 50).mapToObj(i -> open(on(redis(), name + i))).toList();
+        IntStream.range(0, 50).mapToObj(i -> open(on(client, name + i))).toList();
     queues.forEach(queue -> queue.add("a"));
-    assertThat(libraryThreads()).hasSize(1);
+    proxy.swallow(true);
 
     queues.forEach(DelayQueue::close);
 
-    assertThat(libraryThreads()).isEmpty();
-    assertThat(redis().keys("*:history")).hasSize(50);
+    assertThat(libraryThreads()).hasSize(1);
+    proxy.close();
+    eventually().until(() -> libraryThreads().isEmpty());
   }
 }

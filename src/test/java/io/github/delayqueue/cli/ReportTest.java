@@ -7,11 +7,15 @@ import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
 import io.github.delayqueue.RetryPolicy;
 import io.github.delayqueue.Worker;
+import io.github.delayqueue.internal.store.WorkerState;
+import io.github.delayqueue.support.PastReports;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +37,13 @@ class ReportTest extends ToolCase {
     DelayQueue queue = open(builder);
     queue.add("later", LATER);
     return queue;
+  }
+
+  private void crashAnHourAgo() {
+    created(sharded());
+    String state = new WorkerState("0.3.0", false, 1, 0, 0, false, "7@host").text();
+    PastReports.at(Instant.now().minus(HOUR), redis(), name, SHARDS)
+        .write(Collections.nCopies(6, 0L), Map.of("crashed", state));
   }
 
   @Test
@@ -65,21 +76,16 @@ class ReportTest extends ToolCase {
 
   @Test
   void aWorkerThatHasFallenSilentIsNotListed() {
-    DelayQueue queue = anHourAgo(sharded());
-    queue.add("later", LATER);
-    queue.worker(batch -> {}).start();
+    crashAnHourAgo();
 
-    eventually().until(this::reasons, List.of("no-worker")::equals);
+    assertThat(reasons()).containsExactly("no-worker");
     assertThat(tool().json("workers", name).getAsJsonArray("workers")).isEmpty();
     assertThat(tool().out("status", name)).contains("none has for 59 min");
   }
 
   @Test
   void aConsumerThatDoesNotReportIsNotMissed() {
-    DelayQueue before = anHourAgo(sharded());
-    before.add("later", LATER);
-    before.worker(batch -> {}).start().close();
-    assertThat(reasons()).containsExactly("no-worker");
+    crashAnHourAgo();
 
     DelayQueue queue = open(sharded().reportWorkers(false));
     queue.add("a");

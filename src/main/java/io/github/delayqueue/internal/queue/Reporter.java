@@ -2,23 +2,24 @@ package io.github.delayqueue.internal.queue;
 
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Log;
-import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.store.Count;
-import io.github.delayqueue.internal.store.Script;
-import io.github.delayqueue.internal.store.ShardScripts;
+import io.github.delayqueue.internal.store.ReportStore;
 import io.github.delayqueue.internal.store.WorkerState;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells Redis of this object's workers and counts, for the tool and its dashboard. It is best
@@ -34,20 +35,25 @@ public final class Reporter {
   private static final int MOST_WORKERS = 500;
 
   private final Object client;
-  private final Supplier<ShardScripts> scripts;
+  private final ReportStore store;
   private final Settings settings;
   private final Runnable report = this::report;
   private final Map<Count, LongAdder> counts = new EnumMap<>(Count.class);
   private final Map<String, Supplier<WorkerState>> workers = new ConcurrentHashMap<>();
   private final Set<String> closedWorkers = ConcurrentHashMap.newKeySet();
-  private volatile boolean isPlanned;
-  private volatile boolean wasUsed;
-  private volatile boolean isClosed;
 
-  /** Queues of the same {@code client} share a thread. The scripts are those of any shard. */
-  public Reporter(Object client, Supplier<ShardScripts> scripts, Settings settings) {
+  /** Completes when the next report is due. The JDK times it, so no thread of ours has to wait. */
+  private volatile CompletableFuture<Void> timer = CompletableFuture.completedFuture(null);
+
+  /** Set once a report has been planned. */
+  private @Nullable Deadline due;
+
+  private boolean isClosed;
+
+  /** Queues of the same {@code client} share a thread. */
+  public Reporter(Object client, ReportStore store, Settings settings) {
     this.client = client;
-    this.scripts = scripts;
+    this.store = store;
     this.settings = settings;
     Stream.of(Count.values()).forEach(kind -> counts.put(kind, new LongAdder()));
   }
@@ -55,7 +61,7 @@ public final class Reporter {
   public void count(Count kind, int count) {
     if (count > 0 && settings.keepsHistory) {
       Objects.requireNonNull(counts.get(kind)).add(count);
-      if (!isPlanned) {
+      if (timer.isDone()) {
         plan(PACE_MILLIS);
       }
     }
@@ -74,38 +80,49 @@ public final class Reporter {
   public void removeWorker(String id, Deadline deadline) {
     if (workers.remove(id) != null) {
       closedWorkers.add(id);
-      ReportThread.send(client, report, deadline);
+      ReportThread.submitAndWait(client, report, deadline);
     }
   }
 
   /** Sends what is left. */
   public void close(Deadline deadline) {
     synchronized (this) {
-      if (isClosed) {
+      boolean mayHaveNews = !isClosed && due != null;
+      isClosed = true;
+      timer.cancel(false);
+      if (!mayHaveNews) {
         return;
       }
-      isClosed = true;
     }
-    if (wasUsed) {
-      ReportThread.send(client, report, deadline);
+    ReportThread.submitAndWait(client, report, deadline);
+  }
+
+  /** Sees to it that a report begins within that time. */
+  private synchronized void plan(long millis) {
+    Deadline wanted = Deadline.afterMillis(millis);
+    if (isClosed
+        || (!timer.isDone() && due != null && due.remainingNanos() <= wanted.remainingNanos())) {
+      return;
+    }
+    timer.cancel(false);
+    due = wanted;
+    CompletableFuture<Void> next = new CompletableFuture<>();
+    CompletableFuture<Void> unused = next.thenRun(this::begin);
+    try {
+      timer = next.completeOnTimeout(null, millis, TimeUnit.MILLISECONDS);
+    } catch (OutOfMemoryError noThread) {
+      // The next count tries again.
     }
   }
 
-  private synchronized void plan(long millis) {
-    wasUsed = true;
-    // This comes first, because the report clears it.
-    isPlanned = true;
-    if (!isClosed && !ReportThread.plan(client, report, millis)) {
-      isPlanned = false;
+  private void begin() {
+    if (ReportThread.submit(client, report) == null || !workers.isEmpty()) {
+      plan(PACE_MILLIS);
     }
   }
 
   private void report() {
-    isPlanned = false;
-    if (!workers.isEmpty()) {
-      plan(PACE_MILLIS);
-    }
-    long[] sums = counts.values().stream().mapToLong(LongAdder::sumThenReset).toArray();
+    List<Long> sums = counts.values().stream().map(LongAdder::sumThenReset).toList();
     Map<String, String> states = new HashMap<>();
     workers.entrySet().stream()
         .limit(MOST_WORKERS)
@@ -114,22 +131,10 @@ public final class Reporter {
       closedWorkers.remove(id);
       states.put(id, "");
     }
-    if (!states.isEmpty() || LongStream.of(sums).sum() > 0) {
-      send(sums, states);
-    }
-  }
-
-  private void send(long[] sums, Map<String, String> states) {
     try {
-      scripts
-          .get()
-          .runOnRoot(
-              Script.REPORT,
-              args -> {
-                LongStream.of(sums).forEach(args::add);
-                states.forEach((id, state) -> args.add(id).add(state));
-              },
-              Patience.ONE_TRY);
+      if (!states.isEmpty() || sums.stream().anyMatch(sum -> sum > 0)) {
+        store.write(sums, states);
+      }
     } catch (RuntimeException e) {
       Log.LOGGER.debug("A report of workers and counts is dropped", e);
     }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -154,27 +153,6 @@ public final class ShardScripts {
             stamp.check(patience);
           }
         });
-  }
-
-  /**
-   * Runs a script that keeps no receipt on the keys under the queue's own name, which all shards
-   * share. Returns nothing if the queue has no stamp, or another one.
-   */
-  public Optional<Table> runOnRoot(
-      ScriptText.Owner script, Consumer<Args> ownArgs, Patience patience) {
-    Keys root = Objects.requireNonNullElse(stamp.root, keys);
-    ScriptText.Linked text = script.text().linked();
-    Args args = runner.args(stamp.text, channel, ScriptRunner.NONE);
-    ownArgs.accept(args);
-    try {
-      ScriptCall call = text.call(text.keys().stream().map(root::bytes).toList(), args);
-      return Optional.of(runner.run(call, patience).fields());
-    } catch (DelayQueueException e) {
-      if (Stamp.isMissing(e)) {
-        return Optional.empty();
-      }
-      throw e;
-    }
   }
 
   /** Deletes every key of the shard, and the receipts of this process. */
