@@ -64,7 +64,7 @@ final class DashboardDemo {
     }
   }
 
-  /** A queue writes its counts when it closes, so each minute has its own, on a clock set back. */
+  /** Each minute runs on a clock that is set back, and its counts are reported for that time. */
   private static void playTheLastHour(Traffic traffic, UnifiedJedis redis)
       throws InterruptedException {
     AtomicLong clock =
@@ -72,7 +72,13 @@ final class DashboardDemo {
     for (int minute = 0; minute < 60; minute++) {
       long start = clock.get();
       try (DelayQueue queue =
-          traffic.builder(redis).clock(() -> Instant.ofEpochSecond(clock.get())).build()) {
+          traffic
+              .builder(redis)
+              .keepHistory(false)
+              .clock(() -> Instant.ofEpochSecond(clock.get()))
+              .build()) {
+        PastMinute counts = new PastMinute();
+        queue.addListener(counts);
         for (long from : new long[] {start, start + 30}) {
           clock.set(from);
           handleWhatIsDue(traffic, queue);
@@ -82,6 +88,7 @@ final class DashboardDemo {
                   .flatMap(second -> traffic.itemsAt(second).stream())
                   .toList());
         }
+        counts.report(Instant.ofEpochSecond(start), redis, queue.name());
       }
       clock.set(start + 60);
     }

@@ -35,12 +35,20 @@ final class QueueHealth {
   /** Puts the details of each queue under its bean's name, and returns the worst status. */
   private String check(Map<String, Object> details) {
     boolean allAreUp = true;
+    boolean isReachable = true;
     for (String name : queues) {
       DelayQueue queue = beans.getBean(name, DelayQueue.class);
       // A mock has no name.
       if (queue.name() != null) {
         Map<String, Object> own = new LinkedHashMap<>();
-        boolean isUp = read(queue, own);
+        boolean isUp = false;
+        try {
+          // Each try takes a second or more, so a probe of many queues would time out.
+          isUp = isReachable && read(queue.stats(), own);
+        } catch (DelayQueueException | IllegalStateException downOrClosed) {
+          own.put("error", String.valueOf(downOrClosed.getMessage()));
+          isReachable = !(downOrClosed instanceof DelayQueueException ours && ours.isTransient());
+        }
         own.put("status", statusOf(isUp));
         own.put("worker", beans.getBean(WorkerLifecycle.class).stateOf(name));
         own.put("circuitOpen", queue.isCircuitOpen());
@@ -56,14 +64,7 @@ final class QueueHealth {
   }
 
   /** Leaves out the handler's last error, which may quote a payload. */
-  private boolean read(DelayQueue queue, Map<String, Object> details) {
-    QueueStats stats;
-    try {
-      stats = queue.stats();
-    } catch (DelayQueueException | IllegalStateException downOrClosed) {
-      details.put("error", String.valueOf(downOrClosed.getMessage()));
-      return false;
-    }
+  private boolean read(QueueStats stats, Map<String, Object> details) {
     details.put("pending", stats.pending());
     details.put("due", stats.due());
     details.put("inFlight", stats.inFlight());

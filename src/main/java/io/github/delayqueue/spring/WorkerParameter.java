@@ -11,6 +11,7 @@ import io.github.delayqueue.Worker;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.springframework.core.ResolvableType;
 
@@ -40,6 +41,9 @@ record WorkerParameter(Form form, ResolvableType payload) {
     }
     boolean isUnclear =
         raw.isAssignableFrom(String.class)
+            || raw.isPrimitive()
+            || Number.class.isAssignableFrom(raw)
+            || raw == UUID.class
             || raw.isArray()
             || Iterable.class.isAssignableFrom(raw)
             || raw.getPackageName().equals(Message.class.getPackageName());

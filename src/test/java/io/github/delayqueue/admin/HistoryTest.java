@@ -44,8 +44,7 @@ class HistoryTest extends OwnServerCase {
   }
 
   private void addAt(Instant time, int count) {
-    PastReports.at(time, redis(), name, 1)
-        .write(List.of((long) count, 0L, 0L, 0L, 0L, 0L), Map.of());
+    PastReports.at(time, redis(), name).write(List.of((long) count, 0L, 0L, 0L, 0L, 0L), Map.of());
   }
 
   @ParameterizedTest
@@ -109,7 +108,7 @@ class HistoryTest extends OwnServerCase {
       for (int i = minute < 30 * 60 - 1 ? 1 : 600; i > 0; i--) {
         workers.put(Long.toHexString(-1000L * minute - i), state);
       }
-      PastReports.at(START.plus(MINUTE.multipliedBy(minute)), redis(), name, 1)
+      PastReports.at(START.plus(MINUTE.multipliedBy(minute)), redis(), name)
           .write(Collections.nCopies(6, 4_000_000_000L), workers);
     }
 
@@ -143,7 +142,7 @@ class HistoryTest extends OwnServerCase {
       awaitEmpty(queue);
     }
 
-    assertThat(redis().keys("*")).noneMatch(key -> key.matches(".*:(workers|history)"));
+    assertThat(redis().keys("*")).noneMatch(key -> key.contains(":reported_"));
   }
 
   @Test

@@ -42,7 +42,7 @@ class ReportTest extends ToolCase {
   private void crashAnHourAgo() {
     created(sharded());
     String state = new WorkerState("0.3.0", false, 1, 0, 0, false, "7@host").text();
-    PastReports.at(Instant.now().minus(HOUR), redis(), name, SHARDS)
+    PastReports.at(Instant.now().minus(HOUR), redis(), name)
         .write(Collections.nCopies(6, 0L), Map.of("crashed", state));
   }
 

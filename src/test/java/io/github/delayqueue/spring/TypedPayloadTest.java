@@ -11,6 +11,7 @@ import io.github.delayqueue.TypedQueue;
 import io.github.delayqueue.support.Numbers;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -235,6 +236,16 @@ class TypedPayloadTest extends TransactionCase {
     void run(byte[] payload) {}
   }
 
+  static class TakesNumber {
+    @QueueWorker("fleet")
+    void run(long orderId) {}
+  }
+
+  static class TakesUuid {
+    @QueueWorker("fleet")
+    void run(UUID id) {}
+  }
+
   static class TakesAnything {
     @QueueWorker("fleet")
     void run(TypedMessage<?> message) {}
@@ -244,6 +255,8 @@ class TypedPayloadTest extends TransactionCase {
     return Stream.of(
         Arguments.of(TakesValues.class, "take a TypedMessage"),
         Arguments.of(TakesBytes.class, "take a TypedMessage"),
+        Arguments.of(TakesNumber.class, "take a TypedMessage"),
+        Arguments.of(TakesUuid.class, "take a TypedMessage"),
         Arguments.of(TakesAnything.class, "must be fully known"),
         Arguments.of(TakesList.class, "must be fully known"));
   }

@@ -4,20 +4,30 @@ import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.LoopFailures;
 import io.github.delayqueue.internal.base.Threads;
 import io.github.delayqueue.internal.base.Uninterruptibly;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends the reports of all queues of one client, one after another. So a thousand queues need one
- * thread, and a server that hangs holds up no report to another. It ends when none is waiting.
+ * thread, and a server that hangs holds up no other client's reports. It ends when none is waiting.
  */
 final class ReportThread {
-  /** Nobody waits for a report longer than this, counted from the start of one that hangs. */
-  private static final long LONGEST_WAIT_MILLIS = 1000;
+  /** Longer than the default socket timeout, so that a close leaves no thread behind. */
+  private static final long LONGEST_WAIT_MILLIS = 3000;
+
+  /** After a close has waited so long, the client's other closes report nothing for a while. */
+  private static final long SLOW_MILLIS = 1000;
+
+  private static final long SILENCE_MILLIS = 30_000;
+  private static final Map<Object, Deadline> SILENT_UNTIL =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   /** It is also the lock of all fields. */
   private static final IdentityHashMap<Object, ReportThread> BY_CLIENT = new IdentityHashMap<>();
@@ -28,7 +38,6 @@ final class ReportThread {
   private final Thread thread = Threads.daemon(new Thread(null, this::run, "", 0, false), "report");
   private final Set<Runnable> waiting = new LinkedHashSet<>();
   private @Nullable Runnable running;
-  private Deadline hangs = Deadline.NONE;
 
   private ReportThread(Object client) {
     this.client = client;
@@ -46,12 +55,19 @@ final class ReportThread {
     }
   }
 
-  /** Also waits a moment for the report, and for the thread if that was its last. */
+  /** For a close. Also waits for the report, and for the thread if that was its last. */
   static void submitAndWait(Object client, Runnable report, Deadline deadline) {
+    if (!SILENT_UNTIL.getOrDefault(client, Deadline.afterMillis(0)).passed()) {
+      return;
+    }
+    Deadline slow = Deadline.afterMillis(SLOW_MILLIS);
     Deadline end = deadline.within(LONGEST_WAIT_MILLIS);
     ReportThread reports = submit(client, report);
     if (reports != null) {
       Uninterruptibly.await(() -> reports.await(report, end));
+    }
+    if (slow.passed()) {
+      SILENT_UNTIL.put(client, Deadline.afterMillis(SILENCE_MILLIS));
     }
   }
 
@@ -62,11 +78,8 @@ final class ReportThread {
 
   private void await(Runnable report, Deadline end) throws InterruptedException {
     synchronized (BY_CLIENT) {
-      while ((waiting.contains(report) || report.equals(running))
-          && !end.passed()
-          && !hangs.passed()) {
-        TimeUnit.NANOSECONDS.timedWait(
-            BY_CLIENT, Math.min(end.remainingNanos(), hangs.remainingNanos()));
+      while ((waiting.contains(report) || report.equals(running)) && !end.passed()) {
+        TimeUnit.NANOSECONDS.timedWait(BY_CLIENT, end.remainingNanos());
       }
       if (equals(BY_CLIENT.get(client))) {
         return;
@@ -90,7 +103,6 @@ final class ReportThread {
     synchronized (BY_CLIENT) {
       running = waiting.stream().findFirst().orElse(null);
       waiting.remove(running);
-      hangs = Deadline.afterMillis(LONGEST_WAIT_MILLIS);
       if (running == null) {
         BY_CLIENT.remove(client);
       }

@@ -42,6 +42,9 @@ public enum Key {
     return switch (this) {
       case PENDING_INFO -> "marks";
       case RUN_INFO -> "notes";
+      // An application may have a key of its own with one of the plain words.
+      case WORKERS -> "reported_workers";
+      case HISTORY -> "reported_counts";
       default -> name().toLowerCase(Locale.ROOT);
     };
   }
