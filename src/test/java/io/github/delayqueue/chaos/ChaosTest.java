@@ -41,6 +41,13 @@ class ChaosTest {
     assertThat(trial.count(one -> one.call().ending() == Ending.RETRIED))
         .as("retries that a listener heard of")
         .isPositive();
+    assertThat(
+            trial.count(
+                one ->
+                    one.call().holder() == Holder.BATCH_WORKER
+                        && one.call().ending() == Ending.DIED))
+        .as("ids that a typed worker rejected")
+        .isPositive();
     assertThat(trial.ranNow()).as("calls of runNow that returned true").isPositive();
     for (Holder holder : Holder.values()) {
       assertThat(trial.count(one -> one.call().holder() == holder)).as("%s", holder).isPositive();

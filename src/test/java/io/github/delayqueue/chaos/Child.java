@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.awaitility.Awaitility.await;
 
 import io.github.delayqueue.DelayQueue;
+import io.github.delayqueue.Worker;
 import io.github.delayqueue.chaos.History.Holder;
 import io.github.delayqueue.support.ReleasedJar;
 import java.io.BufferedReader;
@@ -41,6 +42,8 @@ public final class Child {
     SCHEDULER,
     /** Runs a batch worker, a task worker and a worker for jobs. */
     WORKER,
+    /** The same with a typed batch worker, except on a counter queue, which has no payloads. */
+    TYPED_WORKER,
     /** Adds, and runs a batch worker, with that release's jar. */
     FIRST_RELEASE,
     LAST_RELEASE
@@ -129,9 +132,12 @@ public final class Child {
       case MERGING_PRODUCER ->
           produce(setup.queue(redis).mergeWindow(MERGE_WINDOW).build(), 2, role);
       case SCHEDULER -> schedule(setup.jobs(redis));
-      case WORKER -> {
+      case WORKER, TYPED_WORKER -> {
         // Each worker has a queue object of its own, and so its own listener.
-        workOnBatches(setup.queue(redis).build(), Holder.BATCH_WORKER);
+        workOnBatches(
+            setup.queue(redis).build(),
+            Holder.BATCH_WORKER,
+            role == Role.TYPED_WORKER && !setup.isFormat2);
         workOnTasks(setup.queue(redis).build());
         workOnJobs(setup.jobs(redis));
       }
@@ -143,7 +149,7 @@ public final class Child {
 
   private void addAndWork(DelayQueue queue, Role role, Holder holder) {
     produce(queue, 1, role);
-    workOnBatches(queue, holder);
+    workOnBatches(queue, holder, /* isTyped= */ false);
   }
 
   private void produce(DelayQueue queue, int threads, Role role) {
@@ -188,9 +194,13 @@ public final class Child {
     Runtime.getRuntime().halt(0);
   }
 
-  private void workOnBatches(DelayQueue queue, Holder holder) {
+  private void workOnBatches(DelayQueue queue, Holder holder, boolean isTyped) {
     Handler handler = handler(queue, holder);
-    queue.worker(batch -> handler.handle(batch.messages())).threads(4).start();
+    Worker.Builder worker =
+        isTyped
+            ? TypedWorkers.ofBatches(queue, handler)
+            : queue.worker(batch -> handler.handle(batch.messages()));
+    worker.threads(4).start();
   }
 
   private void workOnTasks(DelayQueue queue) {

@@ -46,7 +46,7 @@ final class Crew implements AutoCloseable {
             .toList();
     scheduler = new Member(Role.SCHEDULER, current, setup, nodes, directory);
     workers =
-        Stream.of(Role.WORKER, Role.WORKER)
+        Stream.of(Role.WORKER, Role.TYPED_WORKER)
             .map(role -> new Member(role, current, setup, nodes, directory))
             .toList();
     List<String> versions = ReleasedJar.versions();

@@ -1,5 +1,6 @@
 package io.github.delayqueue.chaos;
 
+import io.github.delayqueue.Batch;
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.PermanentFailureException;
@@ -13,6 +14,7 @@ import io.github.delayqueue.chaos.Status.Count;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,6 +41,9 @@ final class Handler implements QueueListener {
   @SuppressWarnings("ThreadLocalUsage") // A handler lives as long as its process.
   private final ThreadLocal<Journal> journals;
 
+  /** What the thread's last call got, until the listener has heard of that call. */
+  private static final ThreadLocal<List<Message>> UNTOLD = new ThreadLocal<>();
+
   private final DelayQueue queue;
   private final Holder holder;
   private final Switches switches;
@@ -56,6 +61,8 @@ final class Handler implements QueueListener {
   }
 
   void handle(List<Message> messages) throws InterruptedException {
+    expectUntold(null);
+    UNTOLD.set(holder.isReleased() ? null : messages);
     Journal journal = journals.get();
     journal.received(holder, messages);
     Event ending = Event.FAILED;
@@ -184,6 +191,26 @@ final class Handler implements QueueListener {
     if (!ids.isEmpty()) {
       Wave wave = new Wave(ids, Journal.now(), Kind.FOLLOW_UP, Optional.of(FOLLOW_UP_DELAY));
       new Sender(queue, journal, status).add(wave);
+    }
+  }
+
+  void rejected(Message message) {
+    journals.get().rejected(holder, message);
+  }
+
+  @Override
+  public void handled(Batch batch, Duration took, Throwable failure) {
+    expectUntold(batch.messages());
+    UNTOLD.remove();
+  }
+
+  /** Ends the process, since the library would only log what a handler or a listener throws. */
+  private static void expectUntold(List<Message> expected) {
+    if (!Objects.equals(UNTOLD.get(), expected)) {
+      Thread.getDefaultUncaughtExceptionHandler()
+          .uncaughtException(
+              Thread.currentThread(),
+              new AssertionError("The handler got " + UNTOLD.get() + ", not " + expected));
     }
   }
 

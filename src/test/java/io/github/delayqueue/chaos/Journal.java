@@ -39,6 +39,7 @@ final class Journal {
     INCREMENTED,
     COMMANDED,
     RECEIVED,
+    REJECTED,
     STEP,
     COMMITTED,
     HANDLED,
@@ -101,6 +102,11 @@ final class Journal {
   void received(Holder holder, List<Message> messages) {
     String each = messages.stream().map(Journal::words).collect(joining());
     write(Event.RECEIVED, " " + holder + " " + messages.get(0).token() + each);
+  }
+
+  /** For an id that a typed worker has claimed, and will not pass to its handler. */
+  void rejected(Holder holder, Message message) {
+    write(Event.REJECTED, " " + holder + " " + message.token() + words(message));
   }
 
   /** For an event of the call that was received last. */

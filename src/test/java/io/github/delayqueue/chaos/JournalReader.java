@@ -73,6 +73,7 @@ final class JournalReader {
       case COMMITTED -> committed(words, time);
       case COMMANDED -> commanded(words, time);
       case RECEIVED -> beginCall(words);
+      case REJECTED -> rejected(words, time);
       case STEP -> steps.add(time);
       case HANDLED -> endCall(Ending.HANDLED, time);
       case FAILED -> endCall(Ending.FAILED, time);
@@ -140,17 +141,30 @@ final class JournalReader {
     Holder holder = Holder.valueOf(received.get(2));
     // A thread claims a batch only after its last handler has ended. Another may claim its task.
     long asked = holder.takesTasks() ? 0 : previousEnd;
-    int shard = setup.shardOf(received.get(4)) + (holder == Holder.JOB_WORKER ? setup.shards : 0);
-    Lease lease = new Lease(shard, number(received, 3));
-    Call call =
-        new Call(lease, holder, asked, number(received, 1), ended, ending, List.copyOf(steps));
-    for (int at = 4; at < received.size(); at += 5) {
-      int attempt = Integer.parseInt(received.get(at + 4));
-      long due = number(received, at + 2);
-      long firstDue = number(received, at + 3);
+    long began = number(received, 1);
+    addDeliveries(
+        received,
+        new Call(leaseOf(received), holder, asked, began, ended, ending, List.copyOf(steps)));
+  }
+
+  private void rejected(List<String> words, long time) {
+    Holder holder = Holder.valueOf(words.get(2));
+    addDeliveries(words, new Call(leaseOf(words), holder, 0, time, time, Ending.DIED, List.of()));
+  }
+
+  private Lease leaseOf(List<String> words) {
+    boolean isJob = Holder.valueOf(words.get(2)) == Holder.JOB_WORKER;
+    return new Lease(setup.shardOf(words.get(4)) + (isJob ? setup.shards : 0), number(words, 3));
+  }
+
+  private void addDeliveries(List<String> words, Call call) {
+    for (int at = 4; at < words.size(); at += 5) {
+      int attempt = Integer.parseInt(words.get(at + 4));
+      long due = number(words, at + 2);
+      long firstDue = number(words, at + 3);
       history
           .deliveries()
-          .add(new Delivery(received.get(at), received.get(at + 1), due, firstDue, attempt, call));
+          .add(new Delivery(words.get(at), words.get(at + 1), due, firstDue, attempt, call));
     }
   }
 
