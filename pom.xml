@@ -425,6 +425,9 @@
             <includes>
               <include>src/**/*.java</include>
             </includes>
+            <excludes>
+              <exclude>src/it/*/target/**</exclude>
+            </excludes>
             <googleJavaFormat>
               <version>${formatter.version}</version>
             </googleJavaFormat>
