@@ -75,7 +75,7 @@ groups:
           summary: "Most adds to queue {{ $labels.queue }} are dropped as stale: {{ $value | humanizePercentage }}."
           description: >-
             A producer repeats old reports, or ids have versions from the future. The tool's command
-            'show {{ $labels.queue }} ID' gives the version of an id.
+            'show {{ $labels.queue }} ID' gives the version of an id, and 'forget-version' frees it.
 
       # A worker interrupts a handler at maxHandlingTime, and the gauge then starts again from zero.
       # So the threshold must be below maxHandlingTime, and the range must be longer than the

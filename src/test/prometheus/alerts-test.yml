@@ -562,7 +562,7 @@ tests:
               summary: "Most adds to queue fleet are dropped as stale: 100%."
               description: >-
                 A producer repeats old reports, or ids have versions from the future. The tool's
-                command 'show fleet ID' gives the version of an id.
+                command 'show fleet ID' gives the version of an id, and 'forget-version' frees it.
 
   - name: some late reports, and one replay of old ones, fire nothing
     interval: 1m

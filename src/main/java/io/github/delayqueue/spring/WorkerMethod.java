@@ -52,7 +52,9 @@ final class WorkerMethod {
     try {
       return parameter.workerOn(target, codecs, around, this::invoke);
     } catch (UnsupportedOperationException e) {
-      throw invalid("must take a Message instead of a Batch: " + e.getMessage());
+      throw invalid(
+          "must take a Message instead of a Batch, or a TypedMessage instead of a list: "
+              + e.getMessage());
     } catch (IllegalArgumentException e) {
       throw invalid("cannot decode its payloads: " + e.getMessage());
     }

@@ -42,7 +42,7 @@ public final class Child {
     SCHEDULER,
     /** Runs a batch worker, a task worker and a worker for jobs. */
     WORKER,
-    /** The same with a typed batch worker, except on a counter queue, which has no payloads. */
+    /** The same with a typed batch worker, except on a counter queue. */
     TYPED_WORKER,
     /** Adds, and runs a batch worker, with that release's jar. */
     FIRST_RELEASE,

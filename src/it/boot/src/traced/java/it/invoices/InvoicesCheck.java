@@ -1,13 +1,23 @@
 package it.invoices;
 
+import io.github.delayqueue.DelayQueue;
+import io.github.delayqueue.TypedQueue;
+import it.invoices.Invoices.Invoice;
 import it.orders.Launcher;
 import it.support.Expect;
 import it.support.LocalRedis;
+import java.time.LocalDate;
 import java.util.List;
+import org.mockito.Mockito;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.SpringBootVersion;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.test.context.TestContextManager;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import redis.clients.jedis.Jedis;
 
-/** Runs {@link InvoicesApplication} as it is, and after ahead-of-time processing. */
+/** Runs {@link InvoicesApplication} as it is, after ahead-of-time processing, and in a test. */
 public final class InvoicesCheck {
   private static final String APPLICATION = InvoicesApplication.class.getName();
 
@@ -29,9 +39,31 @@ public final class InvoicesCheck {
       admin.flushAll();
       String processed = Launcher.processAheadOfTime(APPLICATION, settings);
       checkLog(Launcher.java(processed, settings, "-Dspring.aot.enabled=true", APPLICATION));
+
+      Launcher.java(Launcher.CLASS_PATH, settings, WithMocks.class.getName());
     }
     System.out.println(
         "Passed on Spring Boot " + SpringBootVersion.getVersion() + ": JSON, a span and health");
+  }
+
+  /** A test of the application, which runs without JUnit. */
+  @SpringBootTest(classes = InvoicesApplication.class)
+  public static final class WithMocks {
+    @MockitoBean DelayQueue invoices;
+
+    @MockitoBean
+    @Qualifier("invoices")
+    TypedQueue<Invoice> json;
+
+    @Autowired Invoices service;
+
+    public static void main(String[] args) throws Exception {
+      WithMocks test = new WithMocks();
+      new TestContextManager(WithMocks.class).prepareTestInstance(test);
+      Invoice invoice = new Invoice("acme", LocalDate.EPOCH);
+      test.service.send("7", invoice);
+      Mockito.verify(test.json).item("7", invoice);
+    }
   }
 
   private static void checkLog(String log) {
