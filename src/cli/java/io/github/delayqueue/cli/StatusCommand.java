@@ -136,22 +136,10 @@ final class StatusCommand extends QueueCommand {
       for (int bar = 0; bar < bars; bar++) {
         long count = overview.dueIn(bar);
         table.row(
-            labelOf(bar),
+            Overview.labelOf(bar),
             count,
             "#".repeat((int) Math.ceil((double) BAR_WIDTH * count / Math.max(1, longest))));
       }
     }
-  }
-
-  private static String labelOf(int bar) {
-    if (bar == 0) {
-      return "already";
-    }
-    String start = Words.duration(Overview.HORIZONS.get(bar - 1));
-    if (bar == Overview.HORIZONS.size()) {
-      return "after " + start;
-    }
-    String end = Words.duration(Overview.HORIZONS.get(bar));
-    return bar == 1 ? "within " + end : "in " + start + " to " + end;
   }
 }

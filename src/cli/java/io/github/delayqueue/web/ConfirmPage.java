@@ -50,7 +50,7 @@ record ConfirmPage(
     Latest<LettersPage.Found> latest = LettersPage.find(visit, selection);
     LettersPage.Found found = latest.value();
     List<Filter> filters = LettersPage.filtersOf(selection, found);
-    if (found == null) {
+    if (found == null || latest.step() != null) {
       return new ConfirmPage(action, "dead letters", filters, null, latest.step());
     }
     Url bounded = change.with("until", Long.toString(found.lastDiedAt().toEpochMilli()));

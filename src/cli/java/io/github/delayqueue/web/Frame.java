@@ -40,6 +40,10 @@ record Frame(
         waits ? 500 : interval);
   }
 
+  boolean offersPause() {
+    return allowsChanges && here.page().equals("queue");
+  }
+
   List<Tab> tabs() {
     return queue == null
         ? List.of()

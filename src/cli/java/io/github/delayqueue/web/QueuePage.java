@@ -1,8 +1,10 @@
 package io.github.delayqueue.web;
 
+import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.admin.Groups;
 import io.github.delayqueue.admin.Minute;
 import io.github.delayqueue.admin.Overview;
+import io.github.delayqueue.admin.StoredQueue;
 import io.github.delayqueue.admin.Top;
 import io.github.delayqueue.admin.WorkerReport;
 import io.github.delayqueue.web.Readings.Latest;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The overview of one queue.
  *
- * @param groups null if the queue has none
+ * @param groups null if the queue has none, or if they cannot be read
  */
 record QueuePage(
     boolean isDay,
@@ -24,7 +26,8 @@ record QueuePage(
     Activity activity,
     List<DueBar> dueBars,
     Workers workers,
-    @Nullable Latest<GroupList> groups) {
+    @Nullable Latest<GroupList> groups,
+    @Nullable String groupsProblem) {
   private static final int GROUP_ROWS = 10;
 
   /** The adds that made a new entry, those that joined one, and those that were dropped. */
@@ -111,17 +114,28 @@ record QueuePage(
               return new Workers(
                   all.size(), all.stream().limit(Page.ROWS).map(WorkerRow::new).toList());
             });
-    Latest<GroupList> groups =
-        queue.hasGroups()
-            ? visit.countQueue(
-                GroupList.class,
-                url,
-                stored -> groupsOf(new Groups(stored).busiest(GROUP_ROWS), url))
-            : null;
+    Latest<GroupList> groups = null;
+    String groupsProblem = null;
+    try {
+      if (queue.hasGroups()) {
+        groups = visit.countQueue(GroupList.class, url, stored -> groupsOf(stored, url));
+      }
+    } catch (Failure e) {
+      // Groups need one more command than the rest, which the ACL may lack.
+      groupsProblem = e.getMessage();
+    }
     return Page.of(
         "queue",
         queue.state().word,
-        new QueuePage(isDay, url, dayUrl, activity, barsOf(queue.overview()), workers, groups));
+        new QueuePage(
+            isDay,
+            url,
+            dayUrl,
+            activity,
+            barsOf(queue.overview()),
+            workers,
+            groups,
+            groupsProblem));
   }
 
   private static List<DueBar> barsOf(Overview overview) {
@@ -137,7 +151,8 @@ record QueuePage(
         .toList();
   }
 
-  private static GroupList groupsOf(Top<Groups.Counts> top, Url queue) {
+  private static GroupList groupsOf(StoredQueue stored, Url queue) {
+    Top<Groups.Counts> top = new Groups(stored).busiest(GROUP_ROWS);
     Url letters = queue.to("letters", "queue");
     return new GroupList(
         top.total(),

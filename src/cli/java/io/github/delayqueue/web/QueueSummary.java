@@ -28,10 +28,17 @@ record QueueSummary(
     @Nullable String lastError) {
   private static final Duration STUCK_AFTER = Duration.ofMinutes(1);
 
+  /** A busy queue has a few failures in a row now and then, and its state must not flicker. */
+  private static final Duration FAILING_AFTER = Duration.ofSeconds(5);
+
   static QueueSummary of(StoredQueue queue, Privacy privacy) {
     QueueStats stats = queue.api().stats();
     Overview overview = queue.overview();
-    List<Diagnosis.Reason> found = queue.diagnose(stats, overview, STUCK_AFTER).reasons();
+    boolean hasJustFailed = stats.failingFor().compareTo(FAILING_AFTER) < 0;
+    List<Diagnosis.Reason> found =
+        queue.diagnose(stats, overview, STUCK_AFTER).reasons().stream()
+            .filter(reason -> !(hasJustFailed && reason.code().equals("failing")))
+            .toList();
     return new QueueSummary(
         Texts.of(queue.name()),
         Url.of("queue", queue.name()),

@@ -13,7 +13,7 @@ enum State {
   UNATTENDED("Unattended", "bad"),
   STUCK("Stuck", "bad"),
   LOCKED("Locked", "warn"),
-  LIMITED("Limited", "warn"),
+  LIMITED("Limited", "adds"),
   BEHIND("Behind", "warn"),
   HEALTHY("Healthy", "good"),
   EMPTY("Empty", "calm");

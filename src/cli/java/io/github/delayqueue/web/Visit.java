@@ -77,14 +77,14 @@ final class Visit {
     return readAt;
   }
 
-  /** Whether the page lacks something that is being read. */
+  /** Whether something on the page is still being read. */
   boolean isIncomplete() {
     return isIncomplete;
   }
 
   private <T> Latest<T> latest(Readings.Key<T> key, Function<Queues, T> read, Deadline until) {
     Latest<T> latest = readings.get(key, read, until);
-    isIncomplete |= latest.value() == null;
+    isIncomplete |= latest.step() != null;
     return latest;
   }
 }

@@ -105,7 +105,7 @@ final class DashboardDemo {
         }
         next.get().ack();
       } catch (IOException e) {
-        next.get().fail(e);
+        next.get().retry(e);
       }
     }
   }

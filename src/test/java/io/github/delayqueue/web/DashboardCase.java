@@ -70,16 +70,20 @@ abstract class DashboardCase extends OwnServerCase {
   }
 
   /** A client of the JDK would not send a wrong Host or a wrong length. */
-  Answer send(String method, String link, String... headers) throws IOException {
+  Socket request(String method, String link, String... headers) throws IOException {
     String path = link.startsWith("/") ? link : url.getPath() + link.replaceFirst("^\\./", "");
     boolean hasHost = Stream.of(headers).anyMatch(header -> header.startsWith("Host:"));
     StringBuilder request = new StringBuilder(method + " " + path + " HTTP/1.1\r\n");
     request.append(hasHost ? "" : "Host: " + url.getAuthority() + "\r\n");
     Stream.of(headers).forEach(header -> request.append(header).append("\r\n"));
-    try (Socket socket = new Socket(url.getHost(), url.getPort())) {
-      socket.setSoTimeout(30_000);
-      socket.getOutputStream().write((request + "Connection: close\r\n\r\n").getBytes(ISO_8859_1));
-      socket.shutdownOutput();
+    Socket socket = new Socket(url.getHost(), url.getPort());
+    socket.setSoTimeout(30_000);
+    socket.getOutputStream().write((request + "Connection: close\r\n\r\n").getBytes(ISO_8859_1));
+    return socket;
+  }
+
+  Answer send(String method, String link, String... headers) throws IOException {
+    try (Socket socket = request(method, link, headers)) {
       String[] parts =
           new String(socket.getInputStream().readAllBytes(), UTF_8).split("\r\n\r\n", 2);
       return new Answer(Integer.parseInt(parts[0].substring(9, 12)), parts[0], parts[1]);

@@ -175,6 +175,24 @@ class PagesTest extends DashboardCase {
   }
 
   @Test
+  void anAclThatHidesTheGroupsLeavesTheRestOfThePage() {
+    open(realTime().groupBy(':')).add("shop:1");
+    closing(server().admin()).aclSetUser("default", "-zlexcount");
+    start();
+    assertThat(get(at("queue")).body()).contains("Falls due", "The groups cannot be read.");
+  }
+
+  @Test
+  void aRestartOfRedisBetweenTwoVisitsIsNotNoticed() throws Exception {
+    start();
+    get(at("queue"));
+    server().kill();
+    server().restart();
+    assertThat(send("GET", "./").status()).isIn(200, 202);
+    assertThat(get("./").body()).contains("No queues yet");
+  }
+
+  @Test
   void aFrozenRedisHoldsUpNoPage() throws Exception {
     open(realTime()).add("a");
     start();

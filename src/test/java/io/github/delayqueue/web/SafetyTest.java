@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -139,6 +140,7 @@ class SafetyTest extends DashboardCase {
   void hidePayloadsKeepsPayloadsAndErrorMessagesOnTheServer() throws Exception {
     queueWithSecrets();
     start("--allow-changes");
+    eventually().until(() -> get("./").body().contains("Failing"));
     assertThat(crawl().values().toString())
         .contains("secret letter", "secret error", "secret attempt", "secret failure")
         .contains("secret payload");
@@ -175,10 +177,11 @@ class SafetyTest extends DashboardCase {
   void anOversizedRequestIsRefusedBeforeItsBodyHasCome() throws Exception {
     start("--allow-changes");
     assertThat(send("GET", "?find=" + "x".repeat(20_000)).status()).isEqualTo(414);
-    assertThat(send("POST", pause(), OWN_PAGE, "Content-Length: 9999999999").status())
-        .isEqualTo(413);
-    assertThat(send("POST", pause(), OWN_PAGE, "Transfer-Encoding: chunked").status())
-        .isEqualTo(413);
+    for (String header : List.of("Content-Length: 9999999999", "Transfer-Encoding: chunked")) {
+      try (Socket socket = request("POST", pause(), OWN_PAGE, header)) {
+        assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8)).endsWith("413");
+      }
+    }
   }
 
   @Test
