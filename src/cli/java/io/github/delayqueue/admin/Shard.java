@@ -33,6 +33,9 @@ final class Shard {
   /** At fifteen arguments per id, a request stays under the library's limit of 3,999. */
   private static final Chunks PER_SCRIPT = new Chunks(250, 1 << 20);
 
+  /** A redrive in a grouped queue does much for each letter, and must not hold Redis up. */
+  private static final Chunks LETTERS_PER_SCRIPT = new Chunks(100, 1 << 20);
+
   /** An id and its value in the key of remembered versions. */
   @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
   record Remembered(byte[] id, byte[] value) {}
@@ -197,6 +200,7 @@ final class Shard {
       String results =
           write(
               ToolScript.TAKE_LETTERS,
+              LETTERS_PER_SCRIPT,
               args -> args.add(action.name().toLowerCase(Locale.ROOT)).add(offsetMillis),
               letters,
               letter -> 0,
@@ -270,10 +274,20 @@ final class Shard {
       List<T> values,
       ToIntFunction<T> bytesOf,
       BiConsumer<T, Args> encode) {
+    return write(script, PER_SCRIPT, head, values, bytesOf, encode);
+  }
+
+  private <T> String write(
+      ToolScript script,
+      Chunks perScript,
+      Consumer<Args> head,
+      List<T> values,
+      ToIntFunction<T> bytesOf,
+      BiConsumer<T, Args> encode) {
     StringBuilder results = new StringBuilder();
     while (results.length() < values.size()) {
       List<T> rest = values.subList(results.length(), values.size());
-      List<T> part = rest.subList(0, PER_SCRIPT.firstSize(rest, bytesOf));
+      List<T> part = rest.subList(0, perScript.firstSize(rest, bytesOf));
       Consumer<Args> all = head.andThen(args -> part.forEach(value -> encode.accept(value, args)));
       results.append(scripts.run(script, all, Patience.UNLIMITED).text("results"));
     }

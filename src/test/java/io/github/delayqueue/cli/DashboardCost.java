@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -148,18 +149,27 @@ public final class DashboardCost {
       Thread.sleep(500);
     }
     long whole = System.nanoTime() - start;
-    long[] micros =
-        admin.slowlogGet(100_000).stream().mapToLong(Slowlog::getExecutionTime).sorted().toArray();
+    List<Slowlog> slow =
+        admin.slowlogGet(100_000).stream()
+            .filter(command -> !command.getArgs().get(0).equals("SLOWLOG"))
+            .sorted(Comparator.comparingLong(Slowlog::getExecutionTime))
+            .toList();
     System.out.printf(
-        "%-36s slowest answer %4.0f ms, complete in %5.0f ms; %d commands over 1 ms%s%n",
+        "%-32s slowest answer %4.0f ms, complete in %5.0f ms; %d commands over 1 ms%s%n",
         label,
         slowest / 1e6,
         whole / 1e6,
-        micros.length,
-        micros.length == 0
+        slow.size(),
+        slow.isEmpty()
             ? ""
-            : ", median %.1f ms, longest %.1f ms"
-                .formatted(micros[micros.length / 2] / 1e3, micros[micros.length - 1] / 1e3));
+            : ", median "
+                + describe(slow.get(slow.size() / 2))
+                + ", longest "
+                + describe(slow.get(slow.size() - 1)));
+  }
+
+  private static String describe(Slowlog command) {
+    return "%.1f ms (%s)".formatted(command.getExecutionTime() / 1e3, command.getArgs().get(0));
   }
 
   /** The count includes the commands that scripts call. */

@@ -31,7 +31,7 @@ end
 
 local groups = {}
 local indexed, held = nextPrefix(GROUP_IDS, ARGV[6]), nextPrefix(GROUP_HELD, ARGV[6])
-while #groups < 200 and (indexed or held) do
+while #groups < 100 and (indexed or held) do
   local prefix = held and (not indexed or precedes(held, indexed)) and held or indexed
   local group = string.sub(prefix, 1, -2)
   groups[#groups + 1] = countsOf(group)

@@ -12,7 +12,9 @@ if ARGV[5] ~= '' then
 end
 local page, bytes = {}, 0
 local from = ARGV[7] and '(' .. letterName(ARGV[7], ARGV[8]) or max
-for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '0', '500')) do
+-- The dashboard repeats the pass without payloads on a busy server, so its pages are shorter.
+local count = ARGV[6] == '1' and '500' or '200'
+for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '0', count)) do
   page[i] = readLetter(name)
   page[i].resumesAt = readStop(name)
   if COUNTERS then
