@@ -33,7 +33,9 @@ public final class Dashboard implements AutoCloseable {
     this.settings = settings;
     readings = new Readings(source);
     changes = new Changes(source, readings);
-    server.createContext("/", new Router(settings, source, readings, changes));
+    Router router = new Router(settings, source, readings, changes);
+    router.prepare();
+    server.createContext("/", router);
     server.setExecutor(requests);
     server.start();
   }

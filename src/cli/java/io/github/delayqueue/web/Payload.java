@@ -10,7 +10,6 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.StringJoiner;
 
 /**
  * A payload as a page shows it.
@@ -19,14 +18,15 @@ import java.util.StringJoiner;
  */
 record Payload(String label, String text) {
   static final Payload HIDDEN = new Payload("Hidden by --hide-payloads", "");
-  private static final int HEX_ROW = 16;
-  private static final int HEX_BYTES = 16 * HEX_ROW;
+  private static final int HEX_BYTES = 512;
 
   static Payload of(byte[] bytes, int maxChars) {
     String size = Words.count(bytes.length, "byte");
-    Optional<String> text = Words.textOf(bytes).filter(found -> found.indexOf('\0') < 0);
+    Optional<String> text = textOf(bytes);
     if (text.isEmpty()) {
-      return labelled("Binary, " + size, hexOf(bytes), bytes.length > HEX_BYTES);
+      String hex =
+          HexFormat.ofDelimiter(" ").formatHex(bytes, 0, Math.min(bytes.length, HEX_BYTES));
+      return labelled("Binary, " + size, hex, bytes.length > HEX_BYTES);
     }
     Optional<String> json = formatJson(text.get(), maxChars);
     String whole = json.orElse(text.get());
@@ -34,17 +34,17 @@ record Payload(String label, String text) {
     return labelled((json.isPresent() ? "JSON, " : "Text, ") + size, start, !start.equals(whole));
   }
 
-  private static Payload labelled(String label, String text, boolean isCut) {
-    return new Payload(isCut ? label + ". Only the start is shown." : label, text);
+  /** The payload for one line of a list, where it may be cut. */
+  static String briefly(byte[] bytes) {
+    return textOf(bytes).orElse("(binary, " + Words.count(bytes.length, "byte") + ")");
   }
 
-  private static String hexOf(byte[] bytes) {
-    StringJoiner rows = new StringJoiner("\n");
-    for (int at = 0; at < Math.min(bytes.length, HEX_BYTES); at += HEX_ROW) {
-      rows.add(
-          HexFormat.ofDelimiter(" ").formatHex(bytes, at, Math.min(bytes.length, at + HEX_ROW)));
-    }
-    return rows.toString();
+  private static Optional<String> textOf(byte[] bytes) {
+    return Words.textOf(bytes).filter(text -> text.indexOf('\0') < 0);
+  }
+
+  private static Payload labelled(String label, String text, boolean isCut) {
+    return new Payload(isCut ? label + ". Only the start is shown." : label, text);
   }
 
   /** Copies token by token, which keeps every digit and every repeated name, and can stop early. */

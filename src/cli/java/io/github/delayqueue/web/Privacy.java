@@ -61,7 +61,7 @@ record Privacy(boolean hides) {
     }
     CounterValue value = kind.contentOf(stored);
     String sums = kind.hasCounters() ? Words.increments(value.increments().asMap()) + " " : "";
-    String payload = value.payload() == null ? "" : Words.payload(value.payload(), 120);
+    String payload = value.payload() == null ? "" : Payload.briefly(value.payload());
     return Words.shorten(sums + payload, 120).replaceAll("\\s+", " ").strip();
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.github.delayqueue.admin.Failure;
+import io.github.delayqueue.internal.base.Deadline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -31,6 +32,16 @@ final class Router implements HttpHandler {
     this.readings = readings;
     this.changes = changes;
     server = source.server();
+  }
+
+  /** Reads the first page once, so that its first reader waits for no scan of all keys. */
+  void prepare() {
+    Deadline deadline = Deadline.afterMillis(3000);
+    Visit visit;
+    do {
+      visit = new Visit(Url.HOME, settings, readings);
+      show(visit);
+    } while (visit.isIncomplete() && !deadline.passed() && !Thread.currentThread().isInterrupted());
   }
 
   @Override

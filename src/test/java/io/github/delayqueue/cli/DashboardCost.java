@@ -109,6 +109,7 @@ public final class DashboardCost {
               "id" + queue + "&id=7:500007",
               "letters" + queue));
     }
+    Thread.sleep(15_000); // What the dashboard has read at its start is out of date by then.
     for (String page : pages) {
       time(page, () -> page);
     }

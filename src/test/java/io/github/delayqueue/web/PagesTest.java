@@ -85,6 +85,19 @@ class PagesTest extends DashboardCase {
   }
 
   @Test
+  void theHostOfAWorkerStaysText() {
+    DelayQueue queue = open(realTime());
+    queue.add("a", LATER);
+    queue.worker(batch -> {}).start();
+    String key = companion("workers");
+    String report =
+        eventually().until(() -> redis().hvals(key), reports -> !reports.isEmpty()).get(0);
+    redis().hset(key, "other", report.replace("@", "@<b>\u202e"));
+    start();
+    assertThat(get(at("queue")).body()).contains("&lt;b&gt;\\u202e").doesNotContain("<b>");
+  }
+
+  @Test
   void jsonIsFormattedWithoutLossAndOtherPayloadsAreNamed() {
     assertThat(payload("{\"a\":1.10,\"a\":[12345678901234567890,null,\"<\"]}"))
         .isEqualTo(
@@ -185,11 +198,10 @@ class PagesTest extends DashboardCase {
   @Test
   void aRestartOfRedisBetweenTwoVisitsIsNotNoticed() throws Exception {
     start();
-    get(at("queue"));
     server().kill();
     server().restart();
-    assertThat(send("GET", "./").status()).isIn(200, 202);
-    assertThat(get("./").body()).contains("No queues yet");
+    assertThat(send("GET", at("queue")).status()).isIn(404, 202);
+    assertThat(get(at("queue")).body()).contains("No such queue");
   }
 
   @Test
@@ -197,16 +209,16 @@ class PagesTest extends DashboardCase {
     open(realTime()).add("a");
     start();
     server().suspend();
-    assertThat(send("GET", at("queue")).body()).contains("Reading from Redis");
+    assertThat(send("GET", at("pending")).body()).contains("Reading from Redis");
     server().resume();
-    assertThat(get(at("queue")).body()).contains("Falls due");
+    assertThat(get(at("pending")).body()).contains("Pending ids");
   }
 
   @Test
   void manyTabsReadRedisOncePerIntervalAndNoTabReadsNothing() throws Exception {
     killAll(open(realTime().keepHistory(false)), anyIds(10), "bad");
-    start();
     long start = System.nanoTime();
+    start();
     concurrently(20, () -> List.of(get("./"), get(at("letters")), get("./"), get(at("letters"))));
     long intervals = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start) / 3;
     assertThat(server().calls("scan")).isBetween(1L, 1 + intervals);
