@@ -106,6 +106,14 @@ public final class Catalog {
     return shapeOf(name).map(shape -> new StoredQueue(redis, name, shape, app, monitor));
   }
 
+  /** Opens only what a scan would find, and so no sorted set that is some other program's. */
+  public Optional<StoredQueue> openStamped(String name) {
+    Checks.id(name, "The queue's name");
+    return redis.hexists(new Keys(name).name(Key.META), Stamp.FIELD)
+        ? open(name)
+        : Optional.empty();
+  }
+
   /** Returns nothing for a missing queue, and refuses one that is not as it is wanted. */
   public Optional<Shape> shapeOf(
       String name, @Nullable Integer wantedShards, @Nullable StoredKind wantedKind) {

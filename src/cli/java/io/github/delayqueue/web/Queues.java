@@ -19,7 +19,7 @@ record Queues(Source source, Meter meter) {
 
   <T> T withQueue(String name, Function<StoredQueue, T> work) {
     try (StoredQueue queue =
-        read(catalog -> catalog.open(name))
+        read(catalog -> catalog.openStamped(name))
             .orElseThrow(() -> Failure.notFound("There is no queue " + Log.quote(name) + "."))) {
       return work.apply(queue);
     }

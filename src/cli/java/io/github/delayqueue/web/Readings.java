@@ -4,6 +4,7 @@ import io.github.delayqueue.admin.Failure;
 import io.github.delayqueue.internal.base.Deadline;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -21,7 +22,8 @@ final class Readings implements AutoCloseable {
   /** How often a page asks again, and the shortest rest. */
   static final Duration INTERVAL = Duration.ofSeconds(3);
 
-  private static final int MAX_READINGS = 64;
+  /** A page needs up to four, so this serves two dozen tabs that all show something else. */
+  private static final int MAX_READINGS = 96;
 
   /** How the work of a reading grows. */
   enum Cost {
@@ -75,8 +77,13 @@ final class Readings implements AutoCloseable {
 
   private synchronized Reading readingOf(Key<?> key) {
     Reading reading = readings.computeIfAbsent(key, absent -> new Reading());
-    if (readings.size() > MAX_READINGS) {
-      readings.remove(readings.keySet().iterator().next());
+    // One that is running stays, or its page would start it again and again. The pools bound those.
+    Iterator<Reading> oldest = readings.values().iterator();
+    while (readings.size() > MAX_READINGS && oldest.hasNext()) {
+      Reading next = oldest.next();
+      if (!next.equals(reading) && !next.isRunning()) {
+        oldest.remove();
+      }
     }
     return reading;
   }
@@ -108,6 +115,10 @@ final class Readings implements AutoCloseable {
         throw failure;
       }
       return new Latest<>(key.type().cast(result), readAt, running == null ? null : running.step());
+    }
+
+    synchronized boolean isRunning() {
+      return running != null;
     }
 
     private void run(Cost cost, Function<Queues, ?> read, Meter meter) {

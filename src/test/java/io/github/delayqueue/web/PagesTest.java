@@ -89,7 +89,7 @@ class PagesTest extends DashboardCase {
     DelayQueue queue = open(realTime());
     queue.add("a", LATER);
     queue.worker(batch -> {}).start();
-    String key = companion("workers");
+    String key = companion("reported_workers");
     String report =
         eventually().until(() -> redis().hvals(key), reports -> !reports.isEmpty()).get(0);
     redis().hset(key, "other", report.replace("@", "@<b>\u202e"));

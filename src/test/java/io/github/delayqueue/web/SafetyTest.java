@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +58,19 @@ class SafetyTest extends DashboardCase {
     assertThat(get(at("confirm") + "&do=pause").status()).isEqualTo(403);
     assertThat(send("POST", pause(), OWN_PAGE).status()).isEqualTo(403);
     assertThat(queue.stats().isPaused()).isFalse();
+  }
+
+  @Test
+  void aSortedSetThatIsNoQueueIsNeitherShownNorChanged() throws Exception {
+    redis().zadd(name, 1, "secret");
+    start("--allow-changes");
+
+    Answer page = get(at("pending"));
+    send("POST", at("change") + "&do=remove&id=secret", OWN_PAGE);
+
+    assertThat(page.status()).isEqualTo(404);
+    assertThat(page.body()).doesNotContain("secret");
+    eventually().during(SECOND).until(() -> redis().keys("*"), Set.of(name)::equals);
   }
 
   @Test
