@@ -896,7 +896,8 @@ public final class DelayQueue implements AutoCloseable {
     }
 
     /**
-     * Sets the maximum number of ids in one write to Redis. A write is also limited to 1 MiB.
+     * Sets the maximum number of ids in one write to Redis. A write is also limited to 1 MiB, and
+     * on a grouped queue to 200 ids.
      *
      * @param writeBatchSize 1 to 1,000; the default is 500
      * @return this builder

@@ -7,6 +7,7 @@ import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.DueTime;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Lifetime;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.base.Settings;
 import io.github.delayqueue.internal.base.ThreadPools;
 import io.github.delayqueue.internal.queue.FanOut;
@@ -30,6 +31,9 @@ import java.util.function.ToLongBiFunction;
 public final class Writer {
   /** The id and payload bytes in one write, unless a single addition is larger. */
   private static final int MAX_WRITE_BYTES = 1 << 20;
+
+  /** Indexing an id by its group takes the server about 20 µs, and a script should stay short. */
+  private static final int MAX_GROUPED_IDS = 200;
 
   /** Even with no time left, a flush gives the adds before it a moment to reach Redis. */
   private static final long LEAST_WAIT_MILLIS = 250;
@@ -60,7 +64,8 @@ public final class Writer {
     this.events = events;
     this.lifetime = lifetime;
     defaultDelay = new DueTime(settings.delayMillis, DueTime.Kind.QUEUE_DELAY);
-    writes = new Chunks(settings.writeBatchSize, MAX_WRITE_BYTES);
+    int mostIds = settings.kind() == QueueKind.GROUPED ? MAX_GROUPED_IDS : Integer.MAX_VALUE;
+    writes = new Chunks(Math.min(settings.writeBatchSize, mostIds), MAX_WRITE_BYTES);
     for (int shard = 0; shard < shards.count(); shard++) {
       writers.add(new ShardWriter(shards.get(shard), writes, settings, events, threads, lifetime));
     }
