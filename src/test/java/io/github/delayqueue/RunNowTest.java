@@ -10,6 +10,19 @@ import org.junit.jupiter.api.Test;
 
 class RunNowTest extends SeriesCase {
   @Test
+  void aPollEndsASeriesThatHasNoPayloadAndLeavesNoMarkForALaterId() {
+    DelayQueue queue = open(settings());
+    queue.add("a");
+    work(queue, SUCCEEDS, DAILY);
+    assertThat(queue.withOffset(DAY.negated()).pollBatch().ids()).containsExactly("a");
+    queue.add("a", TOMORROW);
+
+    assertThat(queue.runNow("a")).isTrue();
+
+    assertThat(queue.find("a").orElseThrow().dueAt()).isEqualTo(START);
+  }
+
+  @Test
   void aRunByHandLeavesTheSeriesAtItsTimeAndDoesNotAskForANextRun() {
     DelayQueue queue = series(settings(), SUCCEEDS);
     advance(Duration.ofHours(6));

@@ -1,4 +1,4 @@
--- Needs: pending_info run_info
+-- Needs: pending_info run_info dequeue/ids
 
 -- Gives the batch the number of each id's attempt, each id's version or '', and the places of the ids that
 -- have come back.
@@ -36,10 +36,7 @@ local function dropEarlierLives(batch)
   if call('EXISTS', RUN_INFO) == 0 then
     return
   end
-  local ids = {}
-  for i = 1, batch.count do
-    ids[i] = batch.rows[2 * i - 1]
-  end
+  local ids = idsOf(batch)
   for i, value in ipairs(call('HMGET', RUN_INFO, unpack(ids))) do
     local info = value and not (batch.cameBack and batch.cameBack[i]) and parseRunInfo(value)
     if info and info.firstDue ~= '' then

@@ -1,4 +1,4 @@
--- Needs: claim lease receipt version dequeue/in_flight dequeue/rate_limit dequeue/request
+-- Needs: claim lease receipt version dequeue/in_flight dequeue/rate_limit dequeue/request dequeue/ids
 
 -- Hands a batch out.
 
@@ -35,8 +35,8 @@ local function handOut(batch, inFlight, removeFromSource)
   elseif batch.versions and rememberFor ~= '0' then
     remember(batch.ids, batch.versions, count, rememberFor)
   end
-  if mode == 'poll' and #batch.ids > 0 and call('EXISTS', RUN_INFO) == 1 then
-    call('HDEL', RUN_INFO, unpack(batch.runInfoFields or batch.ids, 1, count))
+  if mode == 'poll' and call('EXISTS', RUN_INFO) == 1 then
+    call('HDEL', RUN_INFO, unpack(batch.runInfoFields or idsOf(batch), 1, count))
   end
   return recordedReply(fields)
 end
