@@ -609,6 +609,8 @@
                 <!-- Internal packages are outside the promise. The name covers those below it. -->
                 <excludes>
                   <exclude>io.github.delayqueue.internal</exclude>
+                  <!-- Public only in the class file of 0.2.0: no program could name the interface around it. -->
+                  <exclude>io.github.delayqueue.spring.Rollbacks$Call</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
