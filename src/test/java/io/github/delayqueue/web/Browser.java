@@ -50,7 +50,7 @@ final class Browser implements AutoCloseable {
     try {
       driver = new RemoteWebDriver(service.getUrl(), options, false);
     } catch (RuntimeException e) {
-      service.close();
+      service.stop();
       throw e;
     }
   }
@@ -98,6 +98,6 @@ final class Browser implements AutoCloseable {
   @Override
   public void close() {
     driver.quit();
-    service.close();
+    service.stop();
   }
 }
