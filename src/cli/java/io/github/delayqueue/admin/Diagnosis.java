@@ -19,8 +19,17 @@ public final class Diagnosis {
   private static final int MANY_STALE = 100;
   private static final int MANY_STALE_PERCENT = 10;
 
-  /** The code is for scripts. */
-  public record Reason(String code, String text) {
+  /**
+   * One thing that the tool has seen.
+   *
+   * @param code for scripts
+   * @param forTerminal what only a terminal adds to the finding: a command or the last error
+   */
+  public record Reason(String code, String finding, String forTerminal) {
+    public String text() {
+      return forTerminal.isEmpty() ? finding : finding + " " + forTerminal;
+    }
+
     /** Some reasons only explain what is meant to happen, or concern the producers. */
     public boolean isBehind() {
       return !code.equals("lingering") && !code.equals("stale-reports");
@@ -65,7 +74,8 @@ public final class Diagnosis {
     if (stats.isPaused()) {
       add(
           "paused",
-          "The queue is paused, so nothing is handed out. The command \"resume\" ends the pause.");
+          "The queue is paused, so nothing is handed out.",
+          "The command \"resume\" ends the pause.");
     }
     overview
         .lockedFor()
@@ -84,7 +94,8 @@ public final class Diagnosis {
     if (overview.waitsForGroupLimits()) {
       add(
           "group-limited",
-          "Every due id waits for a limit of its group, so more consumers would not help. The command \"groups\" shows which.");
+          "Every due id waits for a limit of its group, so more consumers would not help.",
+          "The command \"groups\" shows which.");
     }
   }
 
@@ -168,8 +179,8 @@ public final class Diagnosis {
           "failing",
           "The handlers are failing: every attempt has failed for "
               + Words.duration(stats.failingFor())
-              + ". The last error is: "
-              + stats.lastError().orElse("unknown"));
+              + ".",
+          "The last error is: " + stats.lastError().orElse("unknown"));
     }
   }
 
@@ -234,7 +245,11 @@ public final class Diagnosis {
     return age.filter(time -> time.compareTo(QUIET) < 0).isPresent();
   }
 
-  private void add(String code, String text) {
-    reasons.add(new Reason(code, text));
+  private void add(String code, String finding) {
+    add(code, finding, "");
+  }
+
+  private void add(String code, String finding, String forTerminal) {
+    reasons.add(new Reason(code, finding, forTerminal));
   }
 }

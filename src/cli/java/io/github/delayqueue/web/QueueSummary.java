@@ -47,8 +47,8 @@ record QueueSummary(
         stats,
         overview,
         State.of(stats, found),
-        textsOf(found, true, stats),
-        textsOf(found, false, stats),
+        textsOf(found, true),
+        textsOf(found, false),
         stats.lastError().map(privacy::error).orElse(null));
   }
 
@@ -81,13 +81,10 @@ record QueueSummary(
   }
 
   /** The last error has its own place, where it can be hidden. A reader may have no commands. */
-  private static List<String> textsOf(
-      List<Diagnosis.Reason> reasons, boolean isBehind, QueueStats stats) {
-    String error = " The last error is: " + stats.lastError().orElse("unknown");
+  private static List<String> textsOf(List<Diagnosis.Reason> reasons, boolean isBehind) {
     return reasons.stream()
         .filter(reason -> reason.isBehind() == isBehind)
-        .map(reason -> reason.text().replace(error, ""))
-        .map(text -> text.replaceAll(" The command \"(resume|groups)\" [^.]*\\.", ""))
+        .map(Diagnosis.Reason::finding)
         .toList();
   }
 }
