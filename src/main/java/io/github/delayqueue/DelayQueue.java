@@ -692,6 +692,8 @@ public final class DelayQueue implements AutoCloseable {
    * Builder#mergeWindow merge window}, those 10 seconds count from the last write that Redis took.
    * The unsent adds fail sooner if a write finds Redis down.
    *
+   * <p>Last, it waits up to three seconds for its {@linkplain Builder#keepHistory last report}.
+   *
    * <p>An interrupt does not stop the sending. If a callback hangs, this method stops waiting for
    * it after two seconds. The Jedis client stays open, so close it after the queue.
    */
@@ -996,7 +998,8 @@ public final class DelayQueue implements AutoCloseable {
 
     /**
      * Sets whether this object's workers report themselves in Redis every ten seconds, so that the
-     * command-line tool and its dashboard can list them. A report never fails or delays a call.
+     * command-line tool and its dashboard can list them. A report fails no call, and delays only a
+     * close, by up to three seconds.
      *
      * @param reportWorkers whether to report; the default is true
      * @return this builder
@@ -1139,7 +1142,7 @@ public final class DelayQueue implements AutoCloseable {
      * Makes the queue use the given clock instead of the Redis server's, so that a test can move
      * the time forward. This is not for production, because all processes of a queue must share one
      * clock. A consumer that is already waiting notices the new time within {@link
-     * #maxPollInterval}.
+     * #maxPollInterval}. {@linkplain #keepHistory Reports} keep to the server's clock.
      *
      * @param clock the clock, which is read at each call to Redis, from any thread
      * @return this builder
