@@ -291,6 +291,19 @@ class BreakerTest extends QueueCase {
     assertThat(Set.copyOf(probes)).hasSize(11);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {6, 8})
+  void theOtherProbesReachEveryOlderIdAndNeverTheNewest(int older) {
+    DelayQueue queue = watched(stepped().batchSize(1).retry(QUICK.withCircuitBreaker()));
+    queue.addBatch(anyIds(older), START.minus(HOUR));
+    queue.add("newest");
+    queue.worker(this::write).start();
+    eventually().until(() -> refused.size() >= 25);
+
+    assertThat(IntStream.range(0, 10).mapToObj(i -> only(refused.get(5 + 2 * i)).id()))
+        .hasSameElementsAs(anyIds(older).subList(5, older));
+  }
+
   @Test
   void aBadIdThatIsLeftAfterAnOutageDoesNotKeepItsNeighbours() {
     DelayQueue queue = watched(realTime().retry(QUICK.withCircuitBreaker()));

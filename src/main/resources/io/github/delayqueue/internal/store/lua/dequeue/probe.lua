@@ -4,7 +4,8 @@
 local function placeProbe()
   local waiting = call('ZCOUNT', WAITING, '-inf', digits(time - offset))
   local due = waiting + call('ZCOUNT', PENDING, '-inf', digits(time - offset))
-  local rank = math.max(0, math.min(due - 1, math.floor(probePlace * due)))
+  -- Only a place of 1 is the newest id. That id has every second probe, so the other places leave it out.
+  local rank = math.floor(probePlace * math.max(0, due - 1))
   return rank < waiting, rank < waiting and rank or rank - waiting
 end
 
