@@ -115,7 +115,11 @@ public final class Reporter {
     }
   }
 
-  private void begin() {
+  /** The timer may have fired just before a close, which must leave no thread behind. */
+  private synchronized void begin() {
+    if (isClosed) {
+      return;
+    }
     if (ReportThread.submit(client, report) == null || !workers.isEmpty()) {
       plan(PACE_MILLIS);
     }
