@@ -19,13 +19,17 @@ final class Lineup {
 
   private final Driver.Library ours = new LinkedLibrary();
   private final Driver.@Nullable Library release;
+  private final Driver.Library silent =
+      new LinkedLibrary(builder -> builder.reportWorkers(false).keepHistory(false));
   private final boolean withPeers;
+  private final boolean withSilent;
 
   /** One lineup serves the whole run, so that the JIT compiler warms both jars alike. */
   Lineup(Options options) throws IOException, ReflectiveOperationException {
     Path jar = options.release();
     this.release = jar == null ? null : ReleaseLoader.load(jar);
     this.withPeers = options.peers();
+    this.withSilent = options.silent();
   }
 
   /** The peers are made only if they run, because making one can start a Redisson client. */
@@ -35,6 +39,11 @@ final class Lineup {
     all.add(bare);
     if (withPeers) {
       all.addAll(peers.get());
+    }
+    if (withSilent) {
+      all.add(
+          new Contender(
+              "No reports", "the first row's work, with no reports", () -> turn.take(silent)));
     }
     Driver.Library released = release;
     if (released != null) {

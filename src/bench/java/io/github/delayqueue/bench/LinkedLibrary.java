@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import redis.clients.jedis.UnifiedJedis;
@@ -20,15 +21,28 @@ import redis.clients.jedis.UnifiedJedis;
  * may use only the last release's API, and no other class of this package but {@link Driver}.
  */
 public final class LinkedLibrary implements Driver.Library {
+  private final UnaryOperator<DelayQueue.Builder> settings;
+
+  public LinkedLibrary() {
+    this(builder -> builder);
+  }
+
+  LinkedLibrary(UnaryOperator<DelayQueue.Builder> settings) {
+    this.settings = settings;
+  }
+
   @Override
   public Driver open(UnifiedJedis redis, String name) {
-    return new QueueDriver(DelayQueue.builder(redis, name).build());
+    return open(DelayQueue.builder(redis, name));
   }
 
   @Override
   public Driver open(UnifiedJedis redis, String name, Duration delay, Duration mergeWindow) {
-    return new QueueDriver(
-        DelayQueue.builder(redis, name).delay(delay).mergeWindow(mergeWindow).build());
+    return open(DelayQueue.builder(redis, name).delay(delay).mergeWindow(mergeWindow));
+  }
+
+  private Driver open(DelayQueue.Builder builder) {
+    return new QueueDriver(settings.apply(builder).build());
   }
 
   private record QueueDriver(DelayQueue queue) implements Driver {

@@ -14,16 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param scale {@code bench.scale}: multiplies counts and times, for smoke tests
  * @param release {@code bench.release}: a released jar that joins the throughput workloads
  * @param peers {@code bench.peers}: false leaves only the library and bare Jedis in those workloads
+ * @param silent {@code bench.silent}: true lets the library join them again with its reports off
  */
 record Options(
-    List<String> workloads, int rounds, double scale, @Nullable Path release, boolean peers) {
+    List<String> workloads,
+    int rounds,
+    double scale,
+    @Nullable Path release,
+    boolean peers,
+    boolean silent) {
   static Options fromProperties(Collection<String> known) {
     String only = System.getProperty("bench.only", String.join(",", known));
     List<String> workloads = List.of(only.strip().split("\\s*,\\s*"));
     int rounds = Integer.parseInt(System.getProperty("bench.rounds", "5"));
     double scale = Double.parseDouble(System.getProperty("bench.scale", "1"));
     String release = System.getProperty("bench.release");
-    String peers = System.getProperty("bench.peers", "true");
     if (!known.containsAll(workloads)) {
       throw new IllegalArgumentException("bench.only must be among " + known + ", but is " + only);
     }
@@ -33,11 +38,21 @@ record Options(
     if (!(scale > 0 && scale <= 1)) {
       throw new IllegalArgumentException("bench.scale must be in (0, 1], but is " + scale);
     }
-    if (!peers.equals("true") && !peers.equals("false")) {
-      throw new IllegalArgumentException("bench.peers must be true or false, but is " + peers);
-    }
     return new Options(
-        workloads, rounds, scale, release == null ? null : Path.of(release), peers.equals("true"));
+        workloads,
+        rounds,
+        scale,
+        release == null ? null : Path.of(release),
+        flag("bench.peers", "true"),
+        flag("bench.silent", "false"));
+  }
+
+  private static boolean flag(String property, String byDefault) {
+    String value = System.getProperty(property, byDefault);
+    if (!value.equals("true") && !value.equals("false")) {
+      throw new IllegalArgumentException(property + " must be true or false, but is " + value);
+    }
+    return value.equals("true");
   }
 
   int count(int full) {
