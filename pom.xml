@@ -31,6 +31,8 @@
     <excludedGroups>slow | browser</excludedGroups>
     <!-- Where the contract suite runs: names of the test class Topology. -->
     <topologies>STANDALONE,SHARDED</topologies>
+    <!-- Tests share servers, so a failure is easier to repeat if every machine has the same order. -->
+    <surefire.runOrder>alphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>

@@ -221,6 +221,8 @@ class MergeWindowTest extends Contract {
   @Test
   void aFailedWriteFailsEveryAddThatWasMergedIntoIt() {
     redis().set(sortedSet(), "text");
+    // Other tests list every queue of this server.
+    closing(() -> redis().del(sortedSet()));
     DelayQueue queue = merging();
     List<CompletableFuture<Boolean>> results =
         List.of(queue.addAsync(item(id("a"), "x")), queue.addAsync(item(id("a"), "y")));
