@@ -78,7 +78,7 @@ class HandledTest extends QueueCase {
     Semaphore end = new Semaphore(0);
     closing(() -> end.release(9));
     queue.add("a");
-    queue.worker(b -> end.acquireUninterruptibly()).maxHandlingTime(Duration.ofMillis(200)).start();
+    queue.worker(b -> end.acquireUninterruptibly()).maxHandlingTime(SECOND).start();
     eventually().until(() -> queue.find("a").filter(retry -> retry.attempt() == 2).isPresent());
     assertThat(calls).isEmpty();
 

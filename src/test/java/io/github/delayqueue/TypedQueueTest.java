@@ -287,7 +287,7 @@ class TypedQueueTest extends QueueCase {
     queue
         .typed(NUMBERS)
         .worker(batch -> end.acquireUninterruptibly())
-        .maxHandlingTime(Duration.ofMillis(200))
+        .maxHandlingTime(SECOND)
         .start();
 
     assertThat(letters(queue, 1).get(0).lastError()).contains("cannot be decoded");

@@ -9,6 +9,7 @@ import io.github.delayqueue.RetryPolicy;
 import io.github.delayqueue.Worker;
 import io.github.delayqueue.internal.store.WorkerState;
 import io.github.delayqueue.support.PastReports;
+import io.github.delayqueue.support.TestRedis;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,9 +19,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.UnifiedJedis;
 
 /** What {@code workers} and {@code status} make of the reports of workers. */
 class ReportTest extends ToolCase {
+  /** On the shared client, another test's slow close would switch the reports of closes off. */
+  private final UnifiedJedis redis = closing(TestRedis.shared().client());
+
+  @Override
+  protected UnifiedJedis redis() {
+    return redis;
+  }
+
   private JsonObject awaitOneWorker() {
     return eventually()
         .until(() -> tool().json("workers", name).getAsJsonArray("workers"), all -> all.size() == 1)

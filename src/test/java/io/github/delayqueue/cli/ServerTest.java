@@ -42,7 +42,11 @@ class ServerTest extends OwnServerCase {
   @Test
   void readingChangesNothingAndReclaimsNoLease() throws Exception {
     DelayQueue queue =
-        open(on(redis()).shards(2).clock(InstantSource.fixed(Instant.now().minus(HOUR))));
+        open(
+            on(redis())
+                .shards(2)
+                .keepHistory(false)
+                .clock(InstantSource.fixed(Instant.now().minus(HOUR))));
     ToolCase.kill(queue, item("dead", "x"), "bad");
     queue.add("expired");
     claim(queue);

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -161,6 +162,7 @@ public final class FaultProxy implements AutoCloseable {
     private final Socket server = new Socket();
     private volatile boolean swallowed;
     private volatile boolean muted;
+    private final CompletableFuture<Void> replyDropped = new CompletableFuture<>();
     private volatile ByteArrayOutputStream heldRequest;
     private final BlockingQueue<String> lateAnswer = new LinkedBlockingQueue<>();
 
@@ -198,7 +200,12 @@ public final class FaultProxy implements AutoCloseable {
       } catch (IOException ignored) {
         // A reset ends the link just as an orderly close does.
       } finally {
-        passOnClose();
+        // A slow reply must still arrive and be counted after its client has given up.
+        if (muted) {
+          var unused = replyDropped.thenRun(this::passOnClose);
+        } else {
+          passOnClose();
+        }
       }
     }
 
@@ -206,11 +213,10 @@ public final class FaultProxy implements AutoCloseable {
       try {
         byte[] buffer = new byte[BUFFER_BYTES];
         InputStream in = server.getInputStream();
-        boolean counted = false;
         for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-          if (muted && !counted) {
-            counted = true;
+          if (muted && !replyDropped.isDone()) {
             droppedReplies.incrementAndGet();
+            replyDropped.complete(null);
           }
           if (heldRequest != null) {
             lateAnswer.add(new String(buffer, 0, length, ISO_8859_1));

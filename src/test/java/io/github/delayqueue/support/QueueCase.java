@@ -218,7 +218,7 @@ public abstract class QueueCase {
   /** The queue's keys that neither expire nor are its meta keys. It needs a single server. */
   protected List<String> lastingKeys() {
     return redis().keys("*" + name + "*").stream()
-        .filter(key -> !key.endsWith(":meta") && redis().pttl(key) < 0)
+        .filter(key -> !key.endsWith(":meta") && redis().pttl(key) == -1)
         .toList();
   }
 

@@ -50,7 +50,7 @@ class ClusterEmptyPoolTest extends ClusterCase {
 
   @Test
   void aRetryOfJedisThatWaitsForThePoolIsEnded() throws Exception {
-    Connection only = closing(pool.getResource());
+    Connection only = closing(EmptyPoolTest.borrow(pool));
     Future<String> retry =
         inBackground(
             () -> ClusterRetryThread.run(() -> redis.get(name), new JedisException("no thread")));

@@ -50,10 +50,17 @@ class EmptyPoolTest extends OwnServerCase {
             .build());
   }
 
+  /** A new connection may miss these tests' short timeouts on a busy machine. */
+  static Connection borrow(Pool<Connection> pool) {
+    return eventually()
+        .ignoreExceptionsInstanceOf(JedisException.class)
+        .until(pool::getResource, Connection::isConnected);
+  }
+
   /** The application breaks the pool's only connection while the call waits for it. */
   static <T> Future<T> strand(Pool<Connection> pool, RedisProcess server, Callable<Future<T>> call)
       throws Exception {
-    Connection only = pool.getResource();
+    Connection only = borrow(pool);
     Future<T> result = call.call();
     eventually().until(() -> pool.getNumWaiters() == 1);
     server.suspend();
@@ -155,10 +162,12 @@ class EmptyPoolTest extends OwnServerCase {
   void aPoolThatIsOnlyBusyIsNotBypassed() throws Exception {
     RedisClient redis = poolOf(1);
     DelayQueue queue = open(on(redis));
+    Connection only = redis.getPool().getResource();
     for (int i = 0; i < 35; i++) {
       var unused = inBackground(() -> redis.blpop(0.2, "nothing"));
     }
-    eventually().until(() -> redis.getPool().getNumWaiters() > 30);
+    eventually().until(() -> redis.getPool().getNumWaiters() == 35);
+    only.close();
     assertThat(queue.size()).isZero();
     assertThat(server().info("total_connections_received")).isEqualTo("2");
   }

@@ -181,7 +181,7 @@ class HintTest extends OwnServerCase {
     RedisClient redis = poolOf(1);
     List<DelayQueue> queues = new ArrayList<>();
     for (int i = 0; i < 5; i++) {
-      queues.add(consumer(on(redis, name + i).shards(3)));
+      queues.add(consumer(on(redis, name + i).shards(3).reportWorkers(false)));
       queues.get(i).worker(this::record).threads(4).start();
     }
     awaitListening(15);
@@ -450,6 +450,8 @@ class HintTest extends OwnServerCase {
     RedisClient redis = through(proxy, SECOND);
     DelayQueue consumer = consumer(on(redis));
     consumer.worker(this::record).start();
+    // The next report is then far off, and the close has only its own to wait for.
+    eventually().until(() -> redis().exists(companion("reported_workers")));
     awaitListening(1);
     proxy.swallow(true);
     consumer.close();

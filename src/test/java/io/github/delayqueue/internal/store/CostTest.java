@@ -37,7 +37,7 @@ class CostTest extends OwnServerCase {
   @ValueSource(booleans = {false, true})
   void oneExpiredLeaseCostsWhatItHeldHoweverManyAreInFlight(boolean afterALargePayload)
       throws Exception {
-    DelayQueue queue = open(stepped().batchSize(1000).leaseTime(HOUR));
+    DelayQueue queue = open(stepped().batchSize(1000).leaseTime(HOUR).keepHistory(false));
     queue.add("later", HOUR);
     if (afterALargePayload) {
       queue.add(Item.of("large").withPayload(MEBIBYTE));

@@ -185,7 +185,7 @@ class LostReplyTest extends OwnServerCase {
   @Test
   void aWorkerHandlesEachIdOnceAlthoughItsClaimAndItsAckAreLost() {
     proxy.dropNextReplies(1);
-    open(builder.batchSize(6))
+    open(builder.batchSize(6).reportWorkers(false))
         .worker(
             batch -> {
               record(batch);
