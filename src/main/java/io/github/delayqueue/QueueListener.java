@@ -43,9 +43,9 @@ public interface QueueListener {
   default void handedOut(Message message, Duration lateness) {}
 
   /**
-   * Called when a handler of a worker or a flush has returned or thrown. It is called on the
-   * handler's thread, after the worker has tried to settle the ids, and before the events that tell
-   * the result.
+   * Called when a handler of a worker or a flush has returned or thrown. It is called after the
+   * worker has tried to settle the ids, and before the events that tell the result. That is on the
+   * handler's thread, except that any thread of a worker may ack a task that has succeeded.
    *
    * @param batch what the handler got, which is one message for a task. It has no id whose payload
    *     a {@link TypedQueue} could not decode

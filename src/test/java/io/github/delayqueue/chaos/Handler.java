@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -43,6 +45,12 @@ final class Handler implements QueueListener {
 
   /** What the thread's last call got, until the listener has heard of that call. */
   private static final ThreadLocal<List<Message>> UNTOLD = new ThreadLocal<>();
+
+  /** Tasks that have succeeded, which the listener may hear of on any thread of their worker. */
+  private static final Set<List<Message>> UNTOLD_SUCCESSES = ConcurrentHashMap.newKeySet();
+
+  /** Far more than a process has threads. */
+  private static final int MOST_UNTOLD = 500;
 
   private final DelayQueue queue;
   private final Holder holder;
@@ -82,6 +90,11 @@ final class Handler implements QueueListener {
     }
     if (ending != Event.HANDLED) {
       throw NewerExceptions.of(ending);
+    }
+    if (holder.takesTasks()) {
+      UNTOLD.remove();
+      UNTOLD_SUCCESSES.add(messages);
+      expect(UNTOLD_SUCCESSES.size() <= MOST_UNTOLD, "No listener has heard of many tasks");
     }
     status.add(
         switch (holder) {
@@ -138,7 +151,11 @@ final class Handler implements QueueListener {
     if (fails || steps == LONG_STEPS) {
       addFollowUp(messages, journal);
     }
-    Thread.sleep(isQuick ? 1 : 20);
+    // A task that takes no time ends before its claim has been shared out, and another thread acks
+    // it.
+    if (holder != Holder.TASK_WORKER || random.nextInt(3) > 0) {
+      Thread.sleep(isQuick ? 1 : 20);
+    }
     for (int i = 0; i < steps; i++) {
       Thread.sleep(STEP_MILLIS);
       journal.write(Event.STEP);
@@ -200,17 +217,23 @@ final class Handler implements QueueListener {
 
   @Override
   public void handled(Batch batch, Duration took, Throwable failure) {
-    expectUntold(batch.messages());
-    UNTOLD.remove();
+    if (!UNTOLD_SUCCESSES.remove(batch.messages())) {
+      expectUntold(batch.messages());
+      UNTOLD.remove();
+    }
+  }
+
+  private static void expectUntold(List<Message> expected) {
+    expect(
+        Objects.equals(UNTOLD.get(), expected),
+        "The handler got " + UNTOLD.get() + ", not " + expected);
   }
 
   /** Ends the process, since the library would only log what a handler or a listener throws. */
-  private static void expectUntold(List<Message> expected) {
-    if (!Objects.equals(UNTOLD.get(), expected)) {
+  private static void expect(boolean holds, String otherwise) {
+    if (!holds) {
       Thread.getDefaultUncaughtExceptionHandler()
-          .uncaughtException(
-              Thread.currentThread(),
-              new AssertionError("The handler got " + UNTOLD.get() + ", not " + expected));
+          .uncaughtException(Thread.currentThread(), new AssertionError(otherwise));
     }
   }
 

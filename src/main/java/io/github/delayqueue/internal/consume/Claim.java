@@ -129,9 +129,7 @@ public final class Claim {
         SettleRequest plan = plan(part, outcomes);
         confirm(plan, store.settle(List.of(plan), patience), results);
       }
-      StringBuilder inOrder = new StringBuilder();
-      chosen.forEach(entry -> inOrder.append(results.getOrDefault(entry, '-')));
-      return new SettleResult(chosen, inOrder.toString());
+      return SettleResult.of(chosen, results);
     } finally {
       settling.unlock();
     }

@@ -56,9 +56,10 @@ public final class Claims {
             new Claim(shards.get(found.shard()), found, settings.retry, request.offsetMillis()));
   }
 
-  /** Settles one id, in a script that it shares with those that other threads settle meanwhile. */
-  public SettleResult settleShared(Claim claim, Entry entry, Outcome outcome, Patience patience) {
-    return sharedSettles.get(claim.shard()).settle(claim, entry, outcome, patience);
+  /** Settles tasks, in a script that they share with those that other threads settle meanwhile. */
+  public SettleResult settleShared(
+      Claim claim, List<Entry> entries, Outcome outcome, Patience patience) {
+    return sharedSettles.get(claim.shard()).settle(claim, entries, outcome, patience);
   }
 
   /** Renews whole leases of one shard, and returns the tokens of those that were still held. */

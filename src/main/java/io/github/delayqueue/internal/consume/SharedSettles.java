@@ -24,7 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Lets the tasks that end together in one shard share a script. One thread at a time sends what has
- * gathered, its own task included, and then leaves the sending to the next that waits.
+ * gathered, its own tasks included, and then leaves the sending to the next that waits.
  */
 final class SharedSettles {
   /**
@@ -37,15 +37,15 @@ final class SharedSettles {
 
   private static final class Request {
     final Claim claim;
-    final Entry entry;
+    final List<Entry> entries;
     final Outcome outcome;
     final Thread thread = Thread.currentThread();
-    final CompletableFuture<Character> result = new CompletableFuture<>();
+    final CompletableFuture<Map<Entry, Character>> result = new CompletableFuture<>();
     volatile boolean sendsNext;
 
-    Request(Claim claim, Entry entry, Outcome outcome) {
+    Request(Claim claim, List<Entry> entries, Outcome outcome) {
       this.claim = claim;
-      this.entry = entry;
+      this.entries = entries;
       this.outcome = outcome;
     }
   }
@@ -58,8 +58,8 @@ final class SharedSettles {
     this.store = store;
   }
 
-  SettleResult settle(Claim claim, Entry entry, Outcome outcome, Patience patience) {
-    Request request = new Request(claim, entry, outcome);
+  SettleResult settle(Claim claim, List<Entry> entries, Outcome outcome, Patience patience) {
+    Request request = new Request(claim, entries, outcome);
     synchronized (this) {
       waiting.add(request);
       request.sendsNext = !hasSender;
@@ -77,7 +77,7 @@ final class SharedSettles {
       sendAndPassOn(patience);
     }
     try {
-      return new SettleResult(List.of(entry), request.result.join().toString());
+      return SettleResult.of(entries, request.result.join());
     } catch (CompletionException e) {
       throw Failures.onThisThread(Objects.requireNonNull(e.getCause()));
     }
@@ -87,7 +87,7 @@ final class SharedSettles {
     List<Request> group = takeGroup();
     try {
       Map<Entry, Character> results = send(group, patience);
-      group.forEach(request -> request.result.complete(results.getOrDefault(request.entry, '-')));
+      group.forEach(request -> request.result.complete(results));
     } catch (RuntimeException | Error e) {
       // The sender's interrupt is no reason for the others to give up.
       boolean isOwn = Thread.currentThread().isInterrupted();
@@ -116,15 +116,16 @@ final class SharedSettles {
     Set<Claim> claims = new HashSet<>();
     long arguments = 0;
     long bytes = 0;
+    long ids = 0;
     while (!waiting.isEmpty()) {
       Request next = waiting.element();
       arguments += 2 + (claims.add(next.claim) ? 5 + next.claim.batch().size() : 0);
-      bytes +=
-          next.outcome.size() + (next.entry.payload() == null ? 0 : next.entry.payload().length);
+      ids += next.entries.size();
+      for (Entry entry : next.entries) {
+        bytes += next.outcome.size() + (entry.payload() == null ? 0 : entry.payload().length);
+      }
       if (!group.isEmpty()
-          && (arguments > MAX_ARGUMENTS
-              || bytes > MAX_BYTES
-              || group.size() == Checks.MAX_IDS_PER_COMMAND)) {
+          && (arguments > MAX_ARGUMENTS || bytes > MAX_BYTES || ids > Checks.MAX_IDS_PER_COMMAND)) {
         break;
       }
       group.add(waiting.remove());
@@ -135,9 +136,9 @@ final class SharedSettles {
   private Map<Entry, Character> send(List<Request> group, Patience patience) {
     Map<Claim, Map<Entry, Outcome>> byClaim = new LinkedHashMap<>();
     for (Request request : group) {
-      byClaim
-          .computeIfAbsent(request.claim, claim -> new LinkedHashMap<>())
-          .putIfAbsent(request.entry, request.outcome);
+      Map<Entry, Outcome> outcomes =
+          byClaim.computeIfAbsent(request.claim, claim -> new LinkedHashMap<>());
+      request.entries.forEach(entry -> outcomes.putIfAbsent(entry, request.outcome));
     }
     List<SettleRequest> plans = new ArrayList<>();
     byClaim.forEach(

@@ -1,9 +1,17 @@
 package io.github.delayqueue.internal.store;
 
 import java.util.List;
+import java.util.Map;
 
 /** What became of ids that were to be settled, with settle.lua's character for each. */
 public record SettleResult(List<Entry> entries, String results) {
+  /** An entry without a result was not held. */
+  public static SettleResult of(List<Entry> entries, Map<Entry, Character> results) {
+    StringBuilder inOrder = new StringBuilder();
+    entries.forEach(entry -> inOrder.append(results.getOrDefault(entry, '-')));
+    return new SettleResult(entries, inOrder.toString());
+  }
+
   public static SettleResult acked(List<Entry> entries) {
     return new SettleResult(entries, "a".repeat(entries.size()));
   }
@@ -15,6 +23,10 @@ public record SettleResult(List<Entry> entries, String results) {
   /** Whether the lease still held every one of them. */
   public boolean allHeld() {
     return results.indexOf('-') < 0;
+  }
+
+  public SettleResult only(int index) {
+    return new SettleResult(List.of(entries.get(index)), results.substring(index, index + 1));
   }
 
   public void tell(Events events) {

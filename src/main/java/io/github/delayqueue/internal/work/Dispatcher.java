@@ -10,6 +10,7 @@ import io.github.delayqueue.internal.store.Entry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,12 +18,17 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a worker's threads their calls. One idle thread, the leader, waits until a shard is worth a
  * look. It then reserves idle threads, lets the next thread lead, and claims no more than the
  * reserved threads can start at once. So a worker never holds an id that another process could be
  * handling.
+ *
+ * <p>A task that has succeeded keeps a thread reserved until it is acked, but not always its own.
+ * If a claimed task is still waiting for its thread to wake, the two threads swap their work. So a
+ * few threads run a whole claim of quick tasks, and the others sleep on.
  */
 final class Dispatcher implements SupervisedCall.Observer {
   private final WorkContext context;
@@ -40,7 +46,10 @@ final class Dispatcher implements SupervisedCall.Observer {
   /** Claimed calls. For each of them a thread is in {@link #next}. */
   private final Queue<SupervisedCall> ready = new ArrayDeque<>();
 
-  /** The threads in {@link #next} that neither lead nor are reserved for a look or a ready call. */
+  /** The tasks that await their ack, by claim. For each of them a thread is in {@link #next}. */
+  private final Map<HeldLease, List<SupervisedCall>> succeeded = new LinkedHashMap<>();
+
+  /** The threads in {@link #next} that neither lead nor are reserved for a look or a call. */
   private int free;
 
   private boolean hasLeader;
@@ -72,30 +81,50 @@ final class Dispatcher implements SupervisedCall.Observer {
   }
 
   /**
-   * Waits for a call. Returns nothing once the worker has stopped, or when there is only {@code
-   * news} for the listeners, which must not run while other threads are reserved.
+   * Takes the thread's {@code last} task if that awaits its ack. Then waits for one call to run, or
+   * for tasks to ack and to pass to {@link #acked}. Returns nothing once the worker has stopped, or
+   * when there is only {@code news} for the listeners, which must not run while other threads are
+   * reserved.
    */
-  Optional<SupervisedCall> next(List<Runnable> news) throws InterruptedException {
+  List<SupervisedCall> next(@Nullable SupervisedCall last, List<Runnable> news)
+      throws InterruptedException {
     lock.lock();
     try {
-      free++;
-      while (ready.isEmpty()) {
+      if (last == null) {
+        free++;
+      } else {
+        succeeded.computeIfAbsent(last.lease, lease -> new ArrayList<>()).add(last);
+      }
+      while (ready.isEmpty() && succeeded.isEmpty()) {
         // After a stop, a thread that is still looking gives back by itself all that it claims.
         if (isStopped() || !news.isEmpty()) {
           free--;
-          return Optional.empty();
+          return List.of();
         } else if (free > 0 && !hasLeader) {
           claimForIdleThreads(news);
         } else {
           followers.awaitUninterruptibly();
         }
       }
-      return Optional.of(ready.remove());
+      return ready.isEmpty()
+          ? Objects.requireNonNull(succeeded.remove(succeeded.keySet().iterator().next()))
+          : List.of(ready.remove());
     } catch (InterruptedException | RuntimeException | Error e) {
       free--;
       throw e;
     } finally {
       wakeFollowerIfNeeded();
+      lock.unlock();
+    }
+  }
+
+  /** Frees the threads that were reserved for these tasks, beside the one that acked them. */
+  void acked(List<SupervisedCall> tasks) {
+    lock.lock();
+    try {
+      free += tasks.size() - 1;
+      wakeFollowerIfNeeded();
+    } finally {
       lock.unlock();
     }
   }
@@ -122,7 +151,7 @@ final class Dispatcher implements SupervisedCall.Observer {
   }
 
   private void wakeFollowerIfNeeded() {
-    if (!ready.isEmpty() || (free > 0 && !hasLeader)) {
+    if (!ready.isEmpty() || !succeeded.isEmpty() || (free > 0 && !hasLeader)) {
       followers.signal();
     }
   }

@@ -4,22 +4,30 @@ import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.consume.Claim;
 import io.github.delayqueue.internal.store.Entry;
+import io.github.delayqueue.internal.store.Outcome;
 import io.github.delayqueue.internal.store.SettleResult;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Settles the ids of one handler call, and keeps trying through an outage. */
+/**
+ * Settles the ids of one handler call, or of tasks that ended alike, and keeps trying through an
+ * outage.
+ */
 final class SettleLoop {
   private static final long RETRY_MILLIS = 100;
 
   private final WorkContext context;
-  private final HandlerCall call;
+  private final Claim claim;
+  private final List<Entry> entries;
   private final Work.Unit unit;
 
-  SettleLoop(WorkContext context, HandlerCall call, Work.Unit unit) {
+  SettleLoop(WorkContext context, Claim claim, List<Entry> entries, Work.Unit unit) {
     this.context = context;
-    this.call = call;
+    this.claim = claim;
+    this.entries = entries;
     this.unit = unit;
   }
 
@@ -69,13 +77,15 @@ final class SettleLoop {
 
   private SettleResult send(Ending ending, Patience patience) {
     try {
-      if (unit == Work.Unit.TASK) {
-        Entry entry = call.entries.get(0);
-        return context.claims().settleShared(call.claim, entry, ending.outcomeOf(entry), patience);
+      // Several tasks that make up a whole claim are acked much more cheaply as a batch.
+      boolean isWholeClaim = entries.size() > 1 && entries.size() == claim.batch().size();
+      if (unit == Work.Unit.TASK && !isWholeClaim) {
+        Outcome outcome = ending.outcomeOf(entries.get(0));
+        return context.claims().settleShared(claim, entries, outcome, patience);
       }
       return ending.outcomes().isEmpty()
-          ? call.claim.ackAll(patience)
-          : call.claim.settleAll(ending::outcomeOf, patience);
+          ? claim.ackAll(patience)
+          : claim.settleAll(ending::outcomeOf, patience);
     } catch (DelayQueueException e) {
       context.events().errorLater(e);
       throw e;

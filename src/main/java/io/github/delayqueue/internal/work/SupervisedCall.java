@@ -3,6 +3,7 @@ package io.github.delayqueue.internal.work;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.store.Entry;
 import io.github.delayqueue.internal.store.SettleResult;
 import io.github.delayqueue.internal.work.HandlerThread.StopReason;
 import java.util.ArrayList;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a handler, from its claim to its settle. The handler's thread runs it, and a {@link
- * LeaseKeeper} watches its time. Whichever of them ends it first also settles it.
+ * LeaseKeeper} watches its time. Whichever of them ends it first also settles it, except that a
+ * task which has succeeded {@link #awaitsAck}.
  */
 final class SupervisedCall {
   /** A handler that is stuck may still run in the later phases. */
@@ -45,6 +47,11 @@ final class SupervisedCall {
   /** Closes when the worker gives the ids up, or they are settled. That ends all retries. */
   private final Lifetime holding = new Lifetime("the lease");
 
+  /** What the observer has to tell the listeners. */
+  private final List<Runnable> verdicts = new ArrayList<>();
+
+  private boolean awaitsAck;
+
   SupervisedCall(
       WorkContext context, Work work, HeldLease lease, HandlerCall call, Observer observer) {
     this.context = context;
@@ -72,12 +79,43 @@ final class SupervisedCall {
       ending = Ending.untried(call.entries);
     }
     boolean interrupted = thread.leave(ending.failure());
+    if (work.unit() == Work.Unit.TASK
+        && ending.equals(Ending.SUCCESS)
+        && !thread.isReplaced()
+        && beginSettling()) {
+      awaitsAck = true;
+      Ending unused = observer.judge(call, ending, verdicts);
+      return interrupted;
+    }
     // A failure that our own shutdown caused costs no attempt.
     Runnable results =
         end(hasFailedFor(StopReason.CLOSE, ending) ? Ending.untried(call.entries) : ending);
     call.tell(context.events());
     results.run();
     return Thread.interrupted() || interrupted;
+  }
+
+  /** After {@link #run}, whether it is a task that has succeeded and is left for {@link #ack}. */
+  boolean awaitsAck() {
+    return awaitsAck;
+  }
+
+  /** Acks tasks of one claim, and returns what to tell the listeners. */
+  static Runnable ack(List<SupervisedCall> tasks) {
+    Optional<SettleResult> settled;
+    try {
+      List<Entry> entries = tasks.stream().map(task -> task.call.entries.get(0)).toList();
+      settled = tasks.get(0).settle(entries, Ending.SUCCESS);
+    } finally {
+      tasks.forEach(SupervisedCall::endSettling);
+    }
+    return () -> {
+      for (int i = 0; i < tasks.size(); i++) {
+        SupervisedCall task = tasks.get(i);
+        task.call.tell(task.context.events());
+        task.tell(settled.isPresent() ? Optional.of(settled.get().only(i)) : settled);
+      }
+    };
   }
 
   /** Gives the ids back with one try, whether or not the handler has begun. */
@@ -153,28 +191,45 @@ final class SupervisedCall {
 
   /** Settles the call unless another thread has, and returns what to tell the listeners. */
   private Runnable end(Ending ending) {
-    listed.end();
-    if (!phase.compareAndSet(Phase.UNDECIDED, Phase.SETTLING)) {
+    if (!beginSettling()) {
       return () -> {};
     }
     Optional<SettleResult> settled;
-    List<Runnable> news = new ArrayList<>();
     try {
       // What fails for lack of a lease says nothing about the handler's database.
       Ending judged =
-          hasFailedFor(StopReason.LOST_LEASE, ending) ? ending : observer.judge(call, ending, news);
-      settled = new SettleLoop(context, call, work.unit()).settle(judged, holding);
+          hasFailedFor(StopReason.LOST_LEASE, ending)
+              ? ending
+              : observer.judge(call, ending, verdicts);
+      settled = settle(call.entries, judged);
     } finally {
-      holding.close();
-      phase.set(Phase.SETTLED);
-      observer.settled(call);
+      endSettling();
     }
     return () -> {
       if (ending.failure() != null) {
         context.events().handlerFailed(call.entries, ending.failure());
       }
-      settled.ifPresent(results -> results.tell(context.events()));
-      news.forEach(Runnable::run);
+      tell(settled);
     };
+  }
+
+  private boolean beginSettling() {
+    listed.end();
+    return phase.compareAndSet(Phase.UNDECIDED, Phase.SETTLING);
+  }
+
+  private Optional<SettleResult> settle(List<Entry> entries, Ending ending) {
+    return new SettleLoop(context, call.claim, entries, work.unit()).settle(ending, holding);
+  }
+
+  private void endSettling() {
+    holding.close();
+    phase.set(Phase.SETTLED);
+    observer.settled(call);
+  }
+
+  private void tell(Optional<SettleResult> settled) {
+    settled.ifPresent(results -> results.tell(context.events()));
+    verdicts.forEach(Runnable::run);
   }
 }

@@ -11,7 +11,6 @@ import io.github.delayqueue.internal.store.WorkerState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -114,14 +113,18 @@ public final class WorkerLoop {
 
   private void work() {
     List<Runnable> news = new ArrayList<>();
+    SupervisedCall last = null;
     for (long pauseMillis = 0; ; ) {
       try {
         tell(news);
         if (pauseMillis > 0 && isRunning()) {
           dispatcher.pause(pauseMillis);
         }
-        Optional<SupervisedCall> supervised = dispatcher.next(news);
-        if (supervised.isPresent() ? !handle(supervised.get(), news) : news.isEmpty()) {
+        SupervisedCall succeeded = last != null && last.awaitsAck() ? last : null;
+        last = null;
+        List<SupervisedCall> calls = dispatcher.next(succeeded, news);
+        last = calls.isEmpty() || calls.get(0).awaitsAck() ? null : calls.get(0);
+        if (calls.isEmpty() ? news.isEmpty() : !handle(calls, news)) {
           return;
         }
         pauseMillis = 0;
@@ -146,21 +149,45 @@ public final class WorkerLoop {
   }
 
   /** Returns false if another thread has taken this one's place. */
-  private boolean handle(SupervisedCall supervised, List<Runnable> news) {
+  private boolean handle(List<SupervisedCall> calls, List<Runnable> news) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try {
       boolean unused = Thread.interrupted();
+      if (calls.get(0).awaitsAck()) {
+        ack(calls);
+        return true;
+      }
+      run(calls.get(0), news);
+      return !calls.get(0).thread.isReplaced();
+    } finally {
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+  }
+
+  private void run(SupervisedCall supervised, List<Runnable> news) {
+    try {
       if (isRunning()) {
         keeper.ensureWatched(supervised);
         supervised.run(() -> tell(news));
       } else {
         supervised.release();
       }
-      return !supervised.thread.isReplaced();
     } finally {
-      keeper.remove(supervised);
-      Thread.currentThread().setContextClassLoader(loader);
+      if (!supervised.awaitsAck()) {
+        keeper.remove(supervised);
+      }
     }
+  }
+
+  private void ack(List<SupervisedCall> tasks) {
+    Runnable results;
+    try {
+      results = SupervisedCall.ack(tasks);
+    } finally {
+      tasks.forEach(keeper::remove);
+      dispatcher.acked(tasks);
+    }
+    results.run();
   }
 
   private void closeThreads(Deadline deadline) {
