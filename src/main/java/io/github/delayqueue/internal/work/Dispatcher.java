@@ -10,7 +10,6 @@ import io.github.delayqueue.internal.store.Entry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,11 +42,11 @@ final class Dispatcher implements SupervisedCall.Observer {
   private final Condition gateChanged = lock.newCondition();
   private final ClaimGate gate;
 
-  /** Claimed calls. For each of them a thread is in {@link #next}. */
+  /** Claimed calls. Until the worker stops, a thread is in {@link #next} for each of them. */
   private final Queue<SupervisedCall> ready = new ArrayDeque<>();
 
-  /** The tasks that await their ack, by claim. For each of them a thread is in {@link #next}. */
-  private final Map<HeldLease, List<SupervisedCall>> succeeded = new LinkedHashMap<>();
+  /** The same for tasks that await their ack. It has room for all, so that adding cannot fail. */
+  private final Queue<SupervisedCall> succeeded;
 
   /** The threads in {@link #next} that neither lead nor are reserved for a look or a call. */
   private int free;
@@ -61,6 +60,7 @@ final class Dispatcher implements SupervisedCall.Observer {
     this.context = context;
     this.keeper = keeper;
     work = options.work();
+    succeeded = new ArrayDeque<>(options.threads());
     request = context.claims().request(options.offsetMillis());
     breakerNews = new BreakerNews(context.events());
     gate = new ClaimGate(work, context.settings().retry);
@@ -93,7 +93,7 @@ final class Dispatcher implements SupervisedCall.Observer {
       if (last == null) {
         free++;
       } else {
-        succeeded.computeIfAbsent(last.lease, lease -> new ArrayList<>()).add(last);
+        succeeded.add(last);
       }
       while (ready.isEmpty() && succeeded.isEmpty()) {
         // After a stop, a thread that is still looking gives back by itself all that it claims.
@@ -106,9 +106,9 @@ final class Dispatcher implements SupervisedCall.Observer {
           followers.awaitUninterruptibly();
         }
       }
-      return ready.isEmpty()
-          ? Objects.requireNonNull(succeeded.remove(succeeded.keySet().iterator().next()))
-          : List.of(ready.remove());
+      // After a stop, no other thread may be left to ack, and the ready calls are only given back.
+      boolean acks = !succeeded.isEmpty() && (ready.isEmpty() || isStopped());
+      return acks ? takeSucceeded(succeeded.element().lease) : List.of(ready.remove());
     } catch (InterruptedException | RuntimeException | Error e) {
       free--;
       throw e;
@@ -116,6 +116,13 @@ final class Dispatcher implements SupervisedCall.Observer {
       wakeFollowerIfNeeded();
       lock.unlock();
     }
+  }
+
+  private List<SupervisedCall> takeSucceeded(HeldLease lease) {
+    List<SupervisedCall> tasks =
+        succeeded.stream().filter(task -> task.lease.equals(lease)).toList();
+    succeeded.removeIf(task -> task.lease.equals(lease));
+    return tasks;
   }
 
   /** Frees the threads that were reserved for these tasks, beside the one that acked them. */

@@ -44,7 +44,7 @@ final class HandlerCall {
   /** The dead letters of the ids whose payloads cannot be decoded. */
   private volatile Map<Entry, Outcome> undecodable = Map.of();
 
-  /** What the user's code has done, for the listeners. Only the handler's thread uses it. */
+  /** What the user's code has done, for the listeners. Only the handler's thread adds to it. */
   private final List<Consumer<Events>> news = new ArrayList<>(1);
 
   HandlerCall(Work work, RetryRule retry, Claim claim, List<Entry> entries, Purpose purpose) {
@@ -67,7 +67,7 @@ final class HandlerCall {
     return ending.with(undecodable);
   }
 
-  /** For the thread that has called {@link #run}. */
+  /** Comes after {@link #run} has returned. */
   void tell(Events events) {
     news.forEach(event -> event.accept(events));
   }

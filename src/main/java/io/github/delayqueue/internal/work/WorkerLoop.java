@@ -184,8 +184,8 @@ public final class WorkerLoop {
     try {
       results = SupervisedCall.ack(tasks);
     } finally {
-      tasks.forEach(keeper::remove);
       dispatcher.acked(tasks);
+      tasks.forEach(keeper::remove);
     }
     results.run();
   }
