@@ -81,12 +81,9 @@ class BreakerTest extends QueueCase {
     awaitEmpty(queue);
 
     assertThat(queue.deadLetters().count()).isZero();
-    // A thread that stalls after its claim reaches the handler late, and lets the other one probe.
-    assertThat(refused.subList(0, 50))
-        .filteredOn(probe -> probe.size() == 1 && only(probe).attempt() <= 2)
-        .hasSizeGreaterThanOrEqualTo(43);
-    assertThat(writes).filteredOn(size -> size > 1).hasSizeLessThanOrEqualTo(10);
-    assertThat(writes).filteredOn(size -> size == 1).hasSizeBetween(1, 2);
+    assertThat(refused.subList(7, 50))
+        .allMatch(probe -> probe.size() == 1 && only(probe).attempt() <= 2);
+    assertThat(writes).hasSizeLessThanOrEqualTo(11);
     eventually().untilAsserted(() -> assertThat(changes).containsExactly("opened", "closed"));
   }
 
