@@ -16,6 +16,7 @@ final class NativeHints implements RuntimeHintsRegistrar {
   private static final List<String> READ_BY_FIELD =
       List.of(
           ConnectionChoice.InjectionPoint.class.getName(),
+          "redis.clients.jedis.CommandObjects",
           "redis.clients.jedis.Connection",
           "redis.clients.jedis.UnifiedJedis",
           "redis.clients.jedis.providers.SentineledConnectionProvider",

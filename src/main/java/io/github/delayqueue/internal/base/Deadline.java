@@ -21,7 +21,7 @@ public final class Deadline {
   }
 
   public static Deadline afterMillis(long millis) {
-    return after(Duration.ofMillis(millis));
+    return new Deadline(Math.max(0, TimeUnit.MILLISECONDS.toNanos(millis)));
   }
 
   public long remainingNanos() {

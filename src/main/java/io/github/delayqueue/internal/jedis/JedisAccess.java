@@ -18,13 +18,14 @@ import redis.clients.jedis.util.Pool;
 
 /**
  * Reaches a client's pools and connections. No public method gives them on every client type and
- * Jedis version, so this reads six fields that Jedis 5.2 to 8.0 share. Nothing else depends on
+ * Jedis version, so this reads seven fields that Jedis 5.2 to 8.0 share. Nothing else depends on
  * them.
  */
 final class JedisAccess {
   private static final @Nullable Field PROVIDER = field(UnifiedJedis.class, "provider");
   private static final @Nullable Field COMMANDS = field(UnifiedJedis.class, "commandObjects");
   private static final @Nullable Field EXECUTOR = field(UnifiedJedis.class, "executor");
+  private static final @Nullable Field PREFIX = field(CommandObjects.class, "keyPreProcessor");
   private static final @Nullable Field PRIMARY = field(SentineledConnectionProvider.class, "pool");
   private static final @Nullable Field MEMBER_OF = field(Connection.class, "memberOf");
   private static final @Nullable Field SOCKET = field(Connection.class, "socket");
@@ -56,6 +57,11 @@ final class JedisAccess {
   /** Builds commands as the client would, with its key prefix and its routing. */
   static @Nullable CommandObjects commands(UnifiedJedis redis) {
     return (CommandObjects) read(COMMANDS, redis);
+  }
+
+  /** Whether the client is known to send keys as they are. It may get a prefix at any time. */
+  static boolean keepsKeys(CommandObjects commands) {
+    return PREFIX != null && isJedisClass(commands) && read(PREFIX, commands) == null;
   }
 
   /** What the client sends its commands through. */

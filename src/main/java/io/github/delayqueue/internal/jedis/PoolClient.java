@@ -1,13 +1,9 @@
 package io.github.delayqueue.internal.jedis;
 
-import java.util.ArrayList;
 import java.util.List;
-import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPool;
 import redis.clients.jedis.JedisSentinelPool;
-import redis.clients.jedis.Protocol;
-import redis.clients.jedis.exceptions.JedisNoScriptException;
 import redis.clients.jedis.util.Pool;
 
 /** A {@code JedisPool}, a {@code JedisSentinelPool} or another pool of {@link Jedis} objects. */
@@ -33,22 +29,7 @@ final class PoolClient implements Client {
 
   @Override
   public Object run(HeldConnection held, ScriptCall call) {
-    try {
-      return send(held.connection(), Protocol.Command.EVALSHA, call.sha(), call);
-    } catch (JedisNoScriptException e) {
-      return send(held.connection(), Protocol.Command.EVAL, call.source(), call);
-    }
-  }
-
-  private static Object send(
-      Connection connection, Protocol.Command command, byte[] script, ScriptCall call) {
-    List<byte[]> words = new ArrayList<>(2 + call.keys().size() + call.args().size());
-    words.add(script);
-    words.add(Protocol.toByteArray(call.keys().size()));
-    words.addAll(call.keys());
-    words.addAll(call.args());
-    connection.sendCommand(command, words.toArray(byte[][]::new));
-    return connection.getOne();
+    return held.run(call);
   }
 
   @Override
@@ -83,7 +64,7 @@ final class PoolClient implements Client {
     // Only these two pools make close() return the object. With another it would disconnect.
     return target instanceof JedisPool || target instanceof JedisSentinelPool
         ? new HeldConnection(jedis.getConnection(), jedis::close)
-        : server().linkTo(jedis);
+        : server().hold(jedis);
   }
 
   @Override

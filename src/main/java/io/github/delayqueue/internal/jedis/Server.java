@@ -193,14 +193,14 @@ final class Server<T> {
 
   private HeldConnection borrowWithin(Duration wait) {
     try {
-      return linkTo(pool.borrowObject(wait));
+      return hold(pool.borrowObject(wait));
     } catch (Exception e) {
       throw asJedisException(e);
     }
   }
 
   /** Closing the result returns the object to the pool. */
-  HeldConnection linkTo(T borrowed) {
+  HeldConnection hold(T borrowed) {
     Connection connection = connectionOf.apply(borrowed);
     return new HeldConnection(
         connection,

@@ -18,12 +18,45 @@ import redis.clients.jedis.executors.ClusterCommandExecutor;
 import redis.clients.jedis.executors.DefaultCommandExecutor;
 import redis.clients.jedis.providers.ClusterConnectionProvider;
 import redis.clients.jedis.providers.ConnectionProvider;
+import redis.clients.jedis.providers.PooledConnectionProvider;
 import redis.clients.jedis.util.JedisClusterCRC16;
 import redis.clients.jedis.util.Pool;
 
 /** A pooled, Sentinel, Cluster or multi-database client, or a Spring proxy for one. */
 final class UnifiedClient implements Client {
+  /**
+   * What never changes in a client. Every call needs it, and to read it again would slow a lone
+   * add.
+   *
+   * @param fixedServers null if a failover may replace them
+   */
+  private record Parts(
+      UnifiedJedis client,
+      @Nullable ConnectionProvider provider,
+      @Nullable CommandObjects commands,
+      @Nullable List<Server<?>> fixedServers,
+      boolean isPlain,
+      boolean maySendTwice) {
+
+    static Parts of(UnifiedJedis client) {
+      ConnectionProvider provider = JedisAccess.provider(client);
+      Class<?> executor = JedisAccess.executorClass(client);
+      boolean hasOnePool =
+          provider != null && provider.getClass() == PooledConnectionProvider.class;
+      return new Parts(
+          client,
+          provider,
+          JedisAccess.commands(client),
+          hasOnePool ? serversOf(JedisAccess.pools(provider)) : null,
+          (executor == DefaultCommandExecutor.class || executor == ClusterCommandExecutor.class)
+              && JedisAccess.isJedisClass(client)
+              && JedisAccess.isJedisClass(provider),
+          executor != DefaultCommandExecutor.class);
+    }
+  }
+
   private final UnifiedJedis redis;
+  private volatile @Nullable Parts lastParts;
 
   UnifiedClient(UnifiedJedis redis) {
     this.redis = redis;
@@ -46,6 +79,9 @@ final class UnifiedClient implements Client {
   @Override
   public Object run(HeldConnection held, ScriptCall call) {
     CommandObjects commands = Objects.requireNonNull(commands());
+    if (JedisAccess.keepsKeys(commands)) {
+      return held.run(call);
+    }
     Connection connection = held.connection();
     try {
       return connection.executeCommand(commands.evalsha(call.sha(), call.keys(), call.args()));
@@ -56,16 +92,12 @@ final class UnifiedClient implements Client {
 
   @Override
   public boolean isPlain() {
-    UnifiedJedis target = SpringProxies.targetOf(redis);
-    Class<?> executor = JedisAccess.executorClass(target);
-    return (executor == DefaultCommandExecutor.class || executor == ClusterCommandExecutor.class)
-        && JedisAccess.isJedisClass(target)
-        && JedisAccess.isJedisClass(JedisAccess.provider(target));
+    return parts().isPlain;
   }
 
   @Override
   public boolean maySendTwice() {
-    return JedisAccess.executorClass(SpringProxies.targetOf(redis)) != DefaultCommandExecutor.class;
+    return parts().maySendTwice;
   }
 
   @Override
@@ -100,7 +132,10 @@ final class UnifiedClient implements Client {
 
   @Override
   public List<Server<?>> servers() {
-    return serversOf(JedisAccess.pools(provider()));
+    Parts parts = parts();
+    return parts.fixedServers != null
+        ? parts.fixedServers
+        : serversOf(JedisAccess.pools(parts.provider));
   }
 
   @Override
@@ -145,11 +180,22 @@ final class UnifiedClient implements Client {
   }
 
   private @Nullable ConnectionProvider provider() {
-    return JedisAccess.provider(SpringProxies.targetOf(redis));
+    return parts().provider;
   }
 
   private @Nullable CommandObjects commands() {
-    return JedisAccess.commands(SpringProxies.targetOf(redis));
+    return parts().commands;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A proxy may come to stand for another client.
+  private Parts parts() {
+    UnifiedJedis target = SpringProxies.targetOf(redis);
+    Parts parts = lastParts;
+    if (parts == null || parts.client != target) {
+      parts = Parts.of(target);
+      lastParts = parts;
+    }
+    return parts;
   }
 
   private static @Nullable Server<?> serverAt(
@@ -159,7 +205,8 @@ final class UnifiedClient implements Client {
   }
 
   private static List<Server<?>> serversOf(List<Pool<Connection>> pools) {
-    // Every call comes here, and a stream would slow a lone add down.
+    // Every call to a Cluster or through Sentinel comes here, and a stream would slow a lone add
+    // down.
     List<Server<?>> servers = new ArrayList<>(pools.size());
     pools.forEach(pool -> servers.add(server(pool)));
     return servers;

@@ -2,11 +2,11 @@ package io.github.delayqueue.internal.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -50,7 +50,7 @@ final class Receipts {
 
   private final Keys keys;
   private final LongSupplier nanoTime;
-  private final Deque<Receipt> free = new ConcurrentLinkedDeque<>();
+  private final Deque<Receipt> free = new ArrayDeque<>();
 
   Receipts(Keys keys, LongSupplier nanoTime) {
     this.keys = keys;
@@ -58,7 +58,7 @@ final class Receipts {
   }
 
   /** A receipt for a new call. */
-  Receipt take() {
+  synchronized Receipt take() {
     Receipt receipt = free.poll();
     if (receipt == null) {
       receipt = new Receipt(keys.receipt(UUID.randomUUID().toString()));
@@ -74,12 +74,12 @@ final class Receipts {
     return nanoTime.getAsLong() - receipt.takenNanos > TimeUnit.SECONDS.toNanos(90);
   }
 
-  void giveBack(Receipt receipt) {
+  synchronized void giveBack(Receipt receipt) {
     free.push(receipt);
   }
 
   /** Gives up the receipts that no call is using. A mark must stay until it expires. */
-  List<byte[]> takeAllKeys() {
+  synchronized List<byte[]> takeAllKeys() {
     return Stream.generate(free::poll)
         .takeWhile(Objects::nonNull)
         .filter(receipt -> !receipt.holdsAMark)

@@ -100,11 +100,16 @@ public final class ShardScripts {
             long after = turn.await() ? turn.number() - 1 : 0;
             long number = turn.mayBeFollowed() ? turn.number() : 0;
             boolean isAlone = after == 0 && number == 0;
-            Consumer<Args> turnArg = args -> args.add(isAlone ? "" : after + "," + number);
+            byte[] place = isAlone ? ScriptRunner.NONE : (after + "," + number).getBytes(UTF_8);
             byte[] key = isAlone ? null : turnKeys.computeIfAbsent(turn.sequence(), keys::turn);
             try {
               Table fields =
-                  write(script, turnArg.andThen(ownArgs), receipt, key, Patience.UNLIMITED);
+                  write(
+                      script,
+                      args -> ownArgs.accept(args.add(place)),
+                      receipt,
+                      key,
+                      Patience.UNLIMITED);
               if (!fields.has("early")) {
                 return fields;
               }
