@@ -1,5 +1,5 @@
 -- Needs: stamp add/count_write receipt add/turn due_time hint pending_info run_info group add/arguments add/changes
--- Needs: add/on_primary add/results add/rules add/sums add/reports
+-- Needs: combine add/on_primary add/results add/rules add/sums add/reports
 
 -- Makes ids pending, in order.
 -- ARGV[5]  the turn, as turn.lua reads it
@@ -31,6 +31,13 @@ local skipsScores = hasVersions and canSkipScores(storedInfos)
 scores = scores or skipsScores and {} or call('ZMSCORE', PENDING, unpack(values, 1, count))
 local newIds = {}
 
+local function storedInfoOf(i, id)
+  if storedInfos then
+    return storedInfos[i]
+  end
+  return pendingInfoCount > 0 and call('HGET', PENDING_INFO, id)
+end
+
 local function add(i, id, time, payload, version)
   local score = newDues[id] or scores[i]
   local due = not score and dueFor(time)
@@ -40,14 +47,21 @@ local function add(i, id, time, payload, version)
     if refusal then
       return refusal
     end
-    hasNewPayload[id], payload = hasNewPayload[id] or payload, nil
+    newPayloads[id], payload = newPayloads[id] or payload, nil
   end
 
-  if movesDueTime or version then
-    local info = newInfos[id] or scores[i] and storedInfos and storedInfos[i] or NO_PENDING_INFO
+  if movesDueTime or version or payload and score then
+    local info = newInfos[id] or scores[i] and storedInfoOf(i, id) or NO_PENDING_INFO
     local attempts, pendingVersion, latest = parsePendingInfo(info)
     if version and isStale(i, id, version, pendingVersion) then
       return STALE
+    end
+    if score and (payload or version) then
+      local combined
+      combined, version = combine(
+        { id = id, payload = newPayloads[id] or scores[i] and true, version = pendingVersion },
+        { payload = payload, version = version or '' })
+      payload = payload and combined ~= true and combined
     end
     if movesDueTime then
       latest = latestDue(latest, score or due)
@@ -64,7 +78,7 @@ local function add(i, id, time, payload, version)
   end
   if payload then
     setPayload(id, payload)
-    hasNewPayload[id] = true
+    newPayloads[id] = payload
   end
   if score then
     return MERGED
@@ -76,14 +90,14 @@ end
 -- Most adds of a busy queue bring a pending id a new payload, perhaps a higher version, and nothing else.
 for i = 1, count do
   local flags = results[i]
-  if flags == ONLY_A_PAYLOAD and scores[i] and not movesDueTime then
+  if flags == ONLY_A_PAYLOAD and scores[i] and hasShortWays then
     position, results[i] = position + 1, MERGED
     if COUNTERS then
       results[i] = addToCounter(i, values[i], values[position], true) or MERGED
     else
       setPayload(values[i], values[position])
     end
-  elseif flags ~= MERGED and not (flags == PAYLOAD_AND_VERSION and storedInfos and not movesDueTime
+  elseif flags ~= MERGED and not (flags == PAYLOAD_AND_VERSION and storedInfos and hasShortWays
     and takeReports(i, results, scores, storedInfos)) then
     if skipsScores then
       scores[i] = call('ZSCORE', PENDING, values[i])
@@ -100,7 +114,7 @@ addMissingReports(results)
 local changed = writeChanges()
 -- Deletes come last: after one, a full server would let the add through.
 if payloadCount > 0 then
-  dropLeftovers(PAYLOADS, newIds, hasNewPayload)
+  dropLeftovers(PAYLOADS, newIds, newPayloads)
 end
 if pendingInfoCount > 0 then
   dropLeftovers(PENDING_INFO, newIds, newInfos)

@@ -5,11 +5,6 @@
 -- Hands out due attempts that wait apart from their follow-ups, and extra runs. Its arguments and its reply
 -- are those of dequeue.lua.
 
-local stopped = mode ~= 'peek' and replyIfStopped()
-if stopped then
-  return stopped
-end
-
 local isWaiting, skip = true, 0
 if probePlace then
   isWaiting, skip = placeProbe()

@@ -1,4 +1,4 @@
--- Needs: stamp claim clock group score lock/value tool/holder
+-- Needs: stamp claim clock group score lock/value
 
 -- Reads what explains a queue's state, beyond the counts of stats.lua.
 -- ARGV[5]  the offset in ms

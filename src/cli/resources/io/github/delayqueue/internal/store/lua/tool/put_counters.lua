@@ -1,4 +1,4 @@
--- Needs: stamp receipt tool/unless_full not_while_migrating counter read_id restore run_info schedule
+-- Needs: stamp receipt tool/unless_full not_while_migrating combine counter read_id restore run_info schedule
 -- Needs: tool/given_run tool/sequence
 
 -- Stores the ids of a file in a counter queue that was empty, and is paused. What an id has there already comes
@@ -10,12 +10,12 @@
 local results, bytes = {}, 0
 
 local function put(id, newest, earlier)
-  local isFrozen = string.byte(newest.payload) ~= 0
+  local isFrozen = sequenceOf(newest.payload) ~= 0
   local frozen, open = isFrozen and newest or earlier, not isFrozen and newest
   local pending = readPending(id)
   bytes = bytes + call('HSTRLEN', PAYLOADS, id)
   if call('HEXISTS', FLIGHT, id) == 1
-    or open and pending and select(2, sumCounters(open.payload, payloadOf(pending))) then
+    or open and pending and select(2, combineCounters(open.payload, payloadOf(pending))) then
     return 'x'
   end
   if frozen then

@@ -15,8 +15,7 @@ local function isStale(id, run, held, isOfSeries)
   if run.version == '' then
     return false
   end
-  local remembered = rememberedIn(call('HGET', VERSIONS, id))
-  return run.version < remembered or run.version == remembered and run.attempts == 0 and not isOfSeries
+  return isRemembered(run.version, call('HGET', VERSIONS, id), run.attempts > 0 or isOfSeries)
     or held and isOutranked(run.version, held.version)
 end
 

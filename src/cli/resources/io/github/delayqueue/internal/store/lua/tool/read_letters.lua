@@ -19,7 +19,7 @@ for i, name in ipairs(call('ZRANGE', DEAD, from, min, 'BYLEX', 'REV', 'LIMIT', '
   page[i].resumesAt = readStop(name)
   if COUNTERS then
     local value = freezeCounter(page[i].payload, page[i].token)
-    page[i].payload = ARGV[6] == '1' and value or freezeCounter(dropCounterPayload(value), (cmsgpack.unpack(value)))
+    page[i].payload = ARGV[6] == '1' and value or freezeCounter(dropCounterPayload(value), sequenceOf(value))
   else
     page[i].payload = ARGV[6] == '1' and page[i].payload
   end

@@ -1,4 +1,4 @@
--- Needs: stamp clock lease read_id version tool/holder tool/record
+-- Needs: stamp clock lease read_id version claim tool/record
 
 -- Looks up one id.
 -- ARGV[5]  the id

@@ -1,9 +1,9 @@
--- Needs: combine run_info score size stamp tally group add/arguments
+-- Needs: run_info score size stamp tally group add/arguments
 
 -- Collects what the adds change, so that each key gets one command.
 
--- By id: the due time, the PENDING_INFO and the presence of a payload that this call has given it so far.
-local newDues, newInfos, hasNewPayload = {}, {}, {}
+-- By id: the due time, the PENDING_INFO and the payload that this call has given it so far, its short ways aside.
+local newDues, newInfos, newPayloads = {}, {}, {}
 -- The arguments of ZADD and of the two HSETs.
 local members, infoFields, payloadFields = {}, hasVersions and sizedForAll() or {}, sizedForAll()
 local memberArgs, infoArgs, payloadArgs = 0, 0, 0
@@ -45,7 +45,7 @@ end
 -- Returns whether there was anything to write.
 local function writeChanges()
   if payloadArgs > 0 then
-    combineAdds(payloadFields, payloadArgs)
+    tallied('HSET', PAYLOADS, unpack(payloadFields, 1, payloadArgs))
   end
   for i = 2, hasUnusualSize and payloadArgs or 0, 2 do
     recordSize(payloadFields[i - 1], #payloadFields[i])

@@ -1,7 +1,8 @@
 -- Needs: due_time run_info add/arguments add/changes add/results add/rules
 
 -- The short way for the commonest add of a fleet: a payload and a higher version, for an id that the call names
--- once and whose value of PENDING_INFO holds only a version. Such a report only replaces those two.
+-- once and whose value of PENDING_INFO holds only a version. Such a report only replaces those two,
+-- as long as NEWER_ADD_REPLACES in combine.lua says so.
 --
 -- That value says that the id is pending, unless a bare ZREM has left it behind, and then the report must make the
 -- id pending. ZADD NX with the report's own due time does both, at half the cost of reading the scores.
@@ -11,7 +12,7 @@ local reportMembers, reportArgs, reportDue = nil, 0, nil
 
 -- Whether the scores can stay unread: the adds are reports with one time, which no pending id has yet.
 local function canSkipScores(storedInfos)
-  if storedInfos and not movesDueTime and string.find(shape, '^[\7\15][\6\14]+$') then
+  if storedInfos and hasShortWays and string.find(shape, '^[\7\15][\6\14]+$') then
     local due = dueFor(values[count + 1])
     if call('ZCOUNT', PENDING, due, due) == 0 then
       reportMembers, reportDue = sizedForAll(), due

@@ -3,6 +3,7 @@
 -- What versions and the repeat policy make of one add.
 
 local movesDueTime = rule ~= 'first'
+local hasShortWays = NEWER_ADD_REPLACES and not movesDueTime
 
 local remembered = remembers and hasVersions and call('HMGET', VERSIONS, unpack(values, 1, count))
 local bytesRead = 0
@@ -11,10 +12,10 @@ local bytesRead = 0
 -- if that version has been handed out. An add that is newer than the pending entry needs no look at the
 -- attempt, because that entry would run after it with something still older.
 local function isStale(i, id, version, pendingVersion)
-  if remembered and version <= rememberedIn(remembered[i]) then
+  if remembered and isRemembered(version, remembered[i]) or isOutranked(version, pendingVersion) then
     return true
   elseif pendingVersion ~= '' and version ~= pendingVersion then
-    return isOutranked(version, pendingVersion)
+    return false
   end
   local held, size = readHeld(id)
   bytesRead = bytesRead + size

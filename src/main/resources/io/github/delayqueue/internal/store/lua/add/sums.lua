@@ -1,4 +1,4 @@
--- Needs: budget counter add/arguments add/changes add/rules
+-- Needs: budget combine add/arguments add/changes add/rules
 
 -- Sums the adds of a counter queue.
 
@@ -27,7 +27,7 @@ end
 local function addToCounter(i, id, value, wasPending)
   local earlier, refusal = newCounters[id] or wasPending and storedCounters[i], nil
   if earlier then
-    value, refusal = sumCounters(earlier, value)
+    value, refusal = combineCounters(earlier, value)
     bytesRead = bytesRead + #earlier
   end
   if not refusal then

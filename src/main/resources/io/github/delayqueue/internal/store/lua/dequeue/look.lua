@@ -2,11 +2,6 @@
 
 -- Begins a dequeue. It replies at once if the queue is stopped, needs reclaiming, or has nothing due.
 
-local stopped = mode ~= 'peek' and replyIfStopped()
-if stopped then
-  return stopped
-end
-
 -- Reading every key first also stops one of the wrong type before anything is written.
 local inFlight = call('HLEN', FLIGHT)
 local firstExpiry = tonumber(call('ZRANGE', LEASES, '0', '0', 'WITHSCORES')[2])

@@ -27,7 +27,7 @@ local function handOut(batch, inFlight, removeFromSource)
   cut(batch.ids, count)
   fields.token = nextToken()
   spendAllowance(count)
-  removeFromSource(batch)
+  removeFromSource()
   if mode == 'claim' then
     putInFlight(batch, fields.token, inFlight)
     -- Packing is a large part of a claim, so the reply takes the rows as they are packed already.

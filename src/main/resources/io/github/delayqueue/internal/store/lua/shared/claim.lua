@@ -9,14 +9,24 @@ local function writeClaim(token, rows, holder)
   return member
 end
 
+-- The rows and the holder of the claim with this token, or nothing.
+local function unpackClaim(token)
+  return cmsgpack.unpack(call('ZRANGE', CLAIMS, token, token, 'BYSCORE')[1] or '')
+end
+
 -- The ids that were claimed with this token, or nil.
 local function readClaim(token)
-  local member = call('ZRANGE', CLAIMS, token, token, 'BYSCORE')[1]
-  local rows, ids = member and cmsgpack.unpack(member) or {}, {}
-  for i = 1, #rows, 2 do
+  local rows, ids = unpackClaim(token), {}
+  for i = 1, rows and #rows or 0, 2 do
     ids[#ids + 1] = rows[i]
   end
-  return member and ids
+  return rows and ids
+end
+
+-- The process that claimed with this token, as pid@host, or nil if the claim does not say.
+local function holderOf(token)
+  local _, holder = unpackClaim(token)
+  return holder
 end
 
 local function dropClaim(token)

@@ -6,6 +6,10 @@
 
 local NO_COUNTER = '\0\192'
 
+local function sequenceOf(value)
+  return (cmsgpack.unpack(value))
+end
+
 -- Gives the value of an attempt its sequence, unless an earlier attempt has.
 local function freezeCounter(value, token)
   value = value or NO_COUNTER
@@ -20,15 +24,15 @@ local function dropCounterPayload(value)
   return cmsgpack.pack(0, nil, select(3, cmsgpack.unpack(value or NO_COUNTER)))
 end
 
--- Returns one value with the sums of two, the later one's payload if it has any, and no sequence. Also returns
--- the result of an add that must be refused because it would give this value. A sum that Lua would round is left
--- as two amounts of one name, which CounterValue.java adds.
-local function sumCounters(earlier, later)
+-- Returns one value with the sums of two, what `payloadOfBoth` makes of their payloads, and no sequence. Also
+-- returns the result of an add that must be refused because it would give this value. A sum that Lua would round
+-- is left as two amounts of one name, which CounterValue.java adds.
+local function sumCounters(earlier, later, payloadOfBoth)
   earlier, later = earlier or NO_COUNTER, later or NO_COUNTER
   -- Most counters have one name, which needs no tables. Any sum from 2^53 on takes the long way.
   local _, oldPayload, oldName, oldSum, oldMore = cmsgpack.unpack(earlier)
   local _, payload, name, amount, more = cmsgpack.unpack(later)
-  payload = payload or oldPayload
+  payload = oldPayload and payloadOfBoth(oldPayload, payload) or payload
   if name and name == oldName and not (more or oldMore) and oldSum + amount < 2 ^ 53 and oldSum + amount > -2 ^ 53 then
     return cmsgpack.pack(0, payload, name, oldSum + amount)
   end

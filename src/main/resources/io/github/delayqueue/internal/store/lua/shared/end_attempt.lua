@@ -6,7 +6,8 @@
 -- The `terms` of an attempt are the consumer's `offset` in ms, whether an add `restarts` the queue's delay, and
 -- the `batchSize` that it was claimed with, if that is known.
 
--- The ways to end. Outcome.java has the same letters, and settle.lua lists what each takes.
+-- The ways to end, with the letters of settle.lua, which lists what each takes. Any other is a retry that uses
+-- no attempt.
 local ACK, ACK_AND_RECUR, DIE, RELEASE, EXPIRE = 'a', 'n', 'd', 'l', 'e'
 local RETRY, PROBE_RETRY, SNOOZE = 'r', 'p', 'z'
 

@@ -20,7 +20,10 @@ local function readPending(id)
 end
 
 local function payloadOf(run)
-  return run.payload == true and call('HGET', PAYLOADS, run.id) or run.payload
+  if run.payload == true then
+    return call('HGET', PAYLOADS, run.id)
+  end
+  return run.payload
 end
 
 -- The attempt in flight as flight.lua describes it, or false. Also returns the bytes read.

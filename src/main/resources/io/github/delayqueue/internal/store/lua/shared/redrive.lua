@@ -6,9 +6,8 @@ local function redrive(letter, resumesAt, offset, remembers)
   local id, due = letter.id, now() - offset
   local pending = readPending(id)
   local isOfSeries = letter.isOfSeries or pending and isNextRun(readRunInfo(id), pending.due)
-  local remembered = remembers and letter.version ~= '' and rememberedIn(call('HGET', VERSIONS, id))
   -- Every run of a series has the same version.
-  if remembered and (letter.version < remembered or letter.version == remembered and not isOfSeries) then
+  if remembers and letter.version ~= '' and isRemembered(letter.version, call('HGET', VERSIONS, id), isOfSeries) then
     return 0
   end
 

@@ -3,9 +3,19 @@
 -- The format of a value of VERSIONS: the version in 19 digits, and then the time at which it is
 -- forgotten. FORGETTING sorts the same ids by that time.
 
+local function forgetTimeIn(value)
+  return string.sub(value, 20) + 0
+end
+
 -- The remembered version in a value, or ''.
 local function rememberedIn(value)
-  return value and string.sub(value, 20) + 0 > now() and string.sub(value, 1, 19) or ''
+  return value and forgetTimeIn(value) > now() and string.sub(value, 1, 19) or ''
+end
+
+-- Whether a value says that this version is done with. A run that `mayRepeat` may have the remembered one.
+local function isRemembered(version, value, mayRepeat)
+  local known = rememberedIn(value)
+  return version < known or version == known and not mayRepeat
 end
 
 -- Remembers the versions of the first `count` ids for `window` ms. An id without one has ''.
