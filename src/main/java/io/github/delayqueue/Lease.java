@@ -248,7 +248,7 @@ public final class Lease {
    */
   public boolean extend(Duration duration) {
     long millis = Checks.positive(duration, "duration");
-    return reportingErrors(() -> claim.extendAll(millis, Patience.UNLIMITED));
+    return events.reportingErrors(() -> claim.extendAll(millis, Patience.UNLIMITED));
   }
 
   /**
@@ -260,7 +260,7 @@ public final class Lease {
    */
   public boolean extend(Collection<String> ids, Duration duration) {
     long millis = Checks.positive(duration, "duration");
-    return reportingErrors(() -> claim.extend(select(ids), millis, Patience.UNLIMITED));
+    return events.reportingErrors(() -> claim.extend(select(ids), millis, Patience.UNLIMITED));
   }
 
   private Function<Entry, Outcome> byPolicy(@Nullable Throwable error) {
@@ -277,18 +277,9 @@ public final class Lease {
   }
 
   private boolean tell(Supplier<SettleResult> settle) {
-    SettleResult settled = reportingErrors(settle);
+    SettleResult settled = events.reportingErrors(settle);
     settled.tell(events);
     return settled.allHeld();
-  }
-
-  private <T> T reportingErrors(Supplier<T> call) {
-    try {
-      return call.get();
-    } catch (DelayQueueException e) {
-      events.error(e);
-      throw e;
-    }
   }
 
   private List<Entry> select(Collection<String> ids) {

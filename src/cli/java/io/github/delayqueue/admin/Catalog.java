@@ -11,8 +11,6 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
@@ -28,14 +26,10 @@ import redis.clients.jedis.resps.ScanResult;
 /** Finds queues by their stamps, which give each one's name, kind and count of shards. */
 public final class Catalog {
   /** A queue, and the key prefix of the client that wrote it. */
-  public record Found(String name, String keyPrefix) {}
+  public record QueueName(String name, String keyPrefix) {}
 
   /** What a queue's first write fixes. */
   public record Shape(int shards, StoredKind kind) {}
-
-  /** Finds the name also in the stamp of a kind that this version does not know. */
-  private static final Pattern NAME_IN_STAMP =
-      Pattern.compile("(?s)format=\\d+ .*?shards=\\d+ name=(.+)");
 
   private final UnifiedJedis redis;
   private final ConnectionProvider provider;
@@ -52,9 +46,9 @@ public final class Catalog {
   }
 
   /** Scans the keys of every primary. Only a queue with the application's prefix can be opened. */
-  public NavigableSet<Found> scan() {
-    NavigableSet<Found> found =
-        new TreeSet<>(Comparator.comparing(Found::name).thenComparing(Found::keyPrefix));
+  public NavigableSet<QueueName> scan() {
+    NavigableSet<QueueName> found =
+        new TreeSet<>(Comparator.comparing(QueueName::name).thenComparing(QueueName::keyPrefix));
     Monitor.Progress progress = monitor.begin("Scanning keys", 0);
     ScanParams metaKeys = new ScanParams().match("*:meta").count(1000);
     for (Supplier<Connection> primary : primaries()) {
@@ -80,7 +74,6 @@ public final class Catalog {
     }
     Stamp.Queue stamp =
         Stamp.parse(text)
-            .filter(parsed -> text.startsWith(formatOf(parsed)))
             .orElseThrow(
                 () ->
                     new Failure(
@@ -149,11 +142,6 @@ public final class Catalog {
     }
   }
 
-  /** How the stamp of this kind begins in the formats that the tool knows. */
-  private static String formatOf(Stamp.Queue stamp) {
-    return stamp.counters() || stamp.groupSeparator() != null ? "format=2 " : "format=1 ";
-  }
-
   private static StoredKind kindOf(Stamp.Queue stamp) {
     String separator = stamp.groupSeparator();
     if (separator != null) {
@@ -183,16 +171,15 @@ public final class Catalog {
   }
 
   /** Only the stamp under a queue's own name counts, and not those of its shards. */
-  private Optional<Found> queueAt(Jedis node, String key) {
+  private Optional<QueueName> queueAt(Jedis node, String key) {
     return stampAt(node, key)
-        .map(NAME_IN_STAMP::matcher)
-        .filter(Matcher::matches)
-        .map(stamp -> stamp.group(1))
+        .flatMap(Stamp::nameIn)
         .flatMap(
             name -> {
               String ownKey = new Keys(name).name(Key.META);
               return key.endsWith(ownKey)
-                  ? Optional.of(new Found(name, key.substring(0, key.length() - ownKey.length())))
+                  ? Optional.of(
+                      new QueueName(name, key.substring(0, key.length() - ownKey.length())))
                   : Optional.empty();
             });
   }

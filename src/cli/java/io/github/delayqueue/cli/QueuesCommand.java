@@ -55,7 +55,7 @@ final class QueuesCommand implements Subcommand {
 
   private static List<String> namesIn(Context context) {
     List<String> names = new ArrayList<>();
-    for (Catalog.Found queue : context.catalog().scan()) {
+    for (Catalog.QueueName queue : context.catalog().scan()) {
       if (queue.keyPrefix().equals(context.options.keyPrefix)) {
         names.add(queue.name());
       } else {

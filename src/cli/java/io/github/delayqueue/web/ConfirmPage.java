@@ -47,8 +47,8 @@ record ConfirmPage(
   /** The change leaves out the letters that die after the count. */
   private static ConfirmPage afterCounting(Action action, Url change, Visit visit) {
     Url selection = LetterFilter.pageOf(change);
-    Latest<LettersPage.Found> latest = LettersPage.find(visit, selection);
-    LettersPage.Found found = latest.value();
+    Latest<LettersPage.Selection> latest = LettersPage.find(visit, selection);
+    LettersPage.Selection found = latest.value();
     List<Filter> filters = LettersPage.filtersOf(selection, found);
     if (found == null || latest.step() != null) {
       return new ConfirmPage(action, "dead letters", filters, null, latest.step());

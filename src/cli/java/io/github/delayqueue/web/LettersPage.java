@@ -14,14 +14,14 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's dead letters, or those of one error, group or id. */
-record LettersPage(List<Filter> filters, Latest<Found> found, Moment countedAt) {
+record LettersPage(List<Filter> filters, Latest<Selection> found, Moment countedAt) {
   private static final int COUNT_ROWS = 20;
 
   /** One condition of the selection, and the page without it. */
   record Filter(String label, String text, Url without) {}
 
   /** What the selection holds. */
-  record Found(
+  record Selection(
       long total,
       Instant lastDiedAt,
       List<Breakdown> breakdowns,
@@ -49,7 +49,8 @@ record LettersPage(List<Filter> filters, Latest<Found> found, Moment countedAt) 
   static Page of(Visit visit) {
     visit.queue();
     Url url = LetterFilter.pageOf(visit.url);
-    Latest<Found> found = find(visit, url.with("before", visit.url.text("before").orElse(null)));
+    Latest<Selection> found =
+        find(visit, url.with("before", visit.url.text("before").orElse(null)));
     return Page.of(
         "letters",
         "Dead letters",
@@ -57,13 +58,14 @@ record LettersPage(List<Filter> filters, Latest<Found> found, Moment countedAt) 
             filtersOf(url, found.value()), found, new Moment(found.readAt(), Instant.now())));
   }
 
-  static Latest<Found> find(Visit visit, Url url) {
+  static Latest<Selection> find(Visit visit, Url url) {
     Position before = url.position("before");
-    return visit.countQueue(Found.class, url, stored -> read(stored, url, before, visit.privacy));
+    return visit.countQueue(
+        Selection.class, url, stored -> read(stored, url, before, visit.privacy));
   }
 
   /** The URL has only the key of an error, so its text is known once a letter has been found. */
-  static List<Filter> filtersOf(Url url, @Nullable Found found) {
+  static List<Filter> filtersOf(Url url, @Nullable Selection found) {
     List<Filter> filters = new ArrayList<>();
     if (url.has("error")) {
       String error = found == null || found.error() == null ? "one error" : found.error();
@@ -77,7 +79,7 @@ record LettersPage(List<Filter> filters, Latest<Found> found, Moment countedAt) 
     return filters;
   }
 
-  private static Found read(
+  private static Selection read(
       StoredQueue queue, Url url, @Nullable Position before, Privacy privacy) {
     LetterSummary summary =
         LetterSummary.of(
@@ -90,7 +92,7 @@ record LettersPage(List<Filter> filters, Latest<Found> found, Moment countedAt) 
     if (queue.kind().hasGroups() && !url.has("group")) {
       breakdowns.add(reader.breakdown("group", summary.groups(), name -> name));
     }
-    return new Found(
+    return new Selection(
         summary.total(),
         summary.lastDiedAt(),
         breakdowns,

@@ -13,7 +13,7 @@ record Queues(Source source, Meter meter) {
   /** After a restart of Redis, each of the pool's eight connections fails once, and at once. */
   private static final int TRIES = 9;
 
-  NavigableSet<Catalog.Found> scan() {
+  NavigableSet<Catalog.QueueName> scan() {
     return read(Catalog::scan);
   }
 

@@ -105,14 +105,14 @@ record QueuesPage(
 
   private static Names scan(Queues queues) {
     String prefix = queues.source().keyPrefix();
-    NavigableSet<Catalog.Found> found = queues.scan();
+    NavigableSet<Catalog.QueueName> found = queues.scan();
     return new Names(
         found.stream()
             .filter(one -> one.keyPrefix().equals(prefix))
-            .map(Catalog.Found::name)
+            .map(Catalog.QueueName::name)
             .toList(),
         found.stream()
-            .map(Catalog.Found::keyPrefix)
+            .map(Catalog.QueueName::keyPrefix)
             .filter(other -> !other.equals(prefix))
             .distinct()
             .limit(5)

@@ -31,27 +31,17 @@ public final class Dequeuer {
 
   /** For a caller, who must find what was due before the call even if no hint told of it. */
   public LookResult await(DequeueRequest request, Deadline deadline) throws InterruptedException {
-    return inRoom(
-        request,
-        room -> {
-          if (deadline.passed()) {
-            return now(request);
-          }
-          Search search =
-              Search.waitingIn(room, reader, Patience.until(deadline).whileOpen(lifetime));
-          LookResult found = search.lookAtEveryShard(request);
-          found = found.isEmpty() ? search.lookInTurn(request, rooms::listen) : found;
-          if (!found.isEmpty()) {
-            return found;
-          }
-          Threads.checkInterrupt();
-          lifetime.checkOpen();
-          // The timeout ends a linger too: a small batch is better than none.
-          return search.orFailure(
-              request.lingerMillis() > 0 && search.hasReachedRedis()
-                  ? search.lookAtEveryShard(request.withLinger(0))
-                  : found);
-        });
+    Threads.checkInterrupt();
+    lifetime.checkOpen();
+    WaitingRoom room = rooms.enter(request.offsetMillis());
+    try {
+      return deadline.passed() ? now(request) : awaitIn(room, request, deadline);
+    } catch (DelayQueueException e) {
+      Threads.checkInterrupt();
+      throw e;
+    } finally {
+      rooms.leave(room);
+    }
   }
 
   /** For a worker, whose waits end when it or the queue closes. */
@@ -60,21 +50,20 @@ public final class Dequeuer {
         reader, rooms, offsetMillis, Patience.UNLIMITED.whileOpen(lifetime).whileOpen(worker));
   }
 
-  private interface Wait {
-    LookResult in(WaitingRoom room) throws InterruptedException;
-  }
-
-  private LookResult inRoom(DequeueRequest request, Wait wait) throws InterruptedException {
+  private LookResult awaitIn(WaitingRoom room, DequeueRequest request, Deadline deadline)
+      throws InterruptedException {
+    Search search = Search.waitingIn(room, reader, Patience.until(deadline).whileOpen(lifetime));
+    LookResult look = search.lookAtEveryShard(request);
+    look = look.isEmpty() ? search.lookInTurn(request, rooms::listen) : look;
+    if (!look.isEmpty()) {
+      return look;
+    }
     Threads.checkInterrupt();
     lifetime.checkOpen();
-    WaitingRoom room = rooms.enter(request.offsetMillis());
-    try {
-      return wait.in(room);
-    } catch (DelayQueueException e) {
-      Threads.checkInterrupt();
-      throw e;
-    } finally {
-      rooms.leave(room);
-    }
+    // The timeout ends a linger too: a small batch is better than none.
+    return search.orFailure(
+        request.lingerMillis() > 0 && search.hasReachedRedis()
+            ? search.lookAtEveryShard(request.withLinger(0))
+            : look);
   }
 }

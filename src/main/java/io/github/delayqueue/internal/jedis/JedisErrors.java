@@ -75,7 +75,8 @@ public final class JedisErrors {
     return says(answer, WRONG_SERVER) || says(answer, NOT_NOW) || says(answer, FULL);
   }
 
-  static boolean isFull(Throwable error) {
+  /** Whether the server is out of memory, which may pass but not within a few quick retries. */
+  public static boolean isFull(Throwable error) {
     return causes(error).stream().anyMatch(cause -> says(cause, FULL));
   }
 
@@ -91,7 +92,8 @@ public final class JedisErrors {
     return causes(error).stream().anyMatch(InterruptedException.class::isInstance);
   }
 
-  static boolean isMigrating(Throwable error) {
+  /** Whether the script's slot is moving, and one of its keys is missing on the node. */
+  public static boolean isMigrating(Throwable error) {
     return causes(error).stream().anyMatch(cause -> says(cause, MIGRATING));
   }
 
@@ -102,7 +104,7 @@ public final class JedisErrors {
   }
 
   /** Whether the Cluster client had sent the call several times before it gave up. */
-  static boolean followsRetries(Throwable error) {
+  public static boolean followsRetries(Throwable error) {
     return causes(error).stream().anyMatch(JedisClusterOperationException.class::isInstance);
   }
 

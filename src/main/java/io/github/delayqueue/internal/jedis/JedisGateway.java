@@ -141,21 +141,6 @@ public final class JedisGateway implements RedisGateway {
   }
 
   @Override
-  public boolean isMigrating(DelayQueueException failure) {
-    return JedisErrors.isMigrating(failure);
-  }
-
-  @Override
-  public boolean hasRetried(DelayQueueException failure) {
-    return JedisErrors.followsRetries(failure);
-  }
-
-  @Override
-  public boolean isServerFull(DelayQueueException failure) {
-    return JedisErrors.isFull(failure);
-  }
-
-  @Override
   public void subscribe(HintSubscriber subscriber) {
     HintListener.add(client, subscriber);
   }

@@ -24,15 +24,6 @@ public interface RedisGateway {
   /** Runs a script, and throws unless so many replicas acknowledge its writes in time. */
   byte[] runAndWait(ScriptCall call, int replicas, long timeoutMillis);
 
-  /** Whether the client had already sent the call again by itself before it gave up. */
-  boolean hasRetried(DelayQueueException failure);
-
-  /** Whether the server is out of memory, which may pass but not within a few quick retries. */
-  boolean isServerFull(DelayQueueException failure);
-
-  /** Whether the script's slot is moving, and one of its keys is missing on the node. */
-  boolean isMigrating(DelayQueueException failure);
-
   /** Passes hints on to the subscriber for as long as it wants them. */
   void subscribe(HintSubscriber subscriber);
 

@@ -2,6 +2,7 @@ package io.github.delayqueue.internal.store;
 
 import io.github.delayqueue.DelayQueueException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the machinery tells a queue's listeners and its log. */
@@ -28,6 +29,16 @@ public interface Events {
   void dead(String id);
 
   void error(Throwable error);
+
+  /** Runs a call, and tells of its failure before the caller gets it. */
+  default <T> T reportingErrors(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (DelayQueueException e) {
+      error(e);
+      throw e;
+    }
+  }
 
   /** Tells the listeners on another thread, for a caller that none of them may hold up. */
   void errorLater(Throwable error);

@@ -8,14 +8,15 @@ import io.github.delayqueue.internal.base.Lifetime;
 import io.github.delayqueue.internal.base.Log;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Threads;
+import io.github.delayqueue.internal.jedis.JedisErrors;
 import io.github.delayqueue.internal.jedis.ScriptCall;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes, extends and releases a lock that has one key for each shard. Everybody takes the keys in
@@ -119,19 +120,25 @@ public record LockProtocol(
   }
 
   private boolean run(Script script, String key, String owner, long millis, Patience patience) {
-    return isHeld(
-        script.text().linked().call(keysOf(key), args(ScriptRunner.NONE, owner, millis)), patience);
+    ScriptText.Linked text = script.text().linked();
+    Args args = args(ScriptRunner.NONE, owner, millis);
+    return isHeld(text.call(keysOf(text, key, null), args), patience);
   }
 
   private Args args(byte[] serial, String owner, long millis) {
     return runner.args(ScriptRunner.NONE, ScriptRunner.NONE, serial).add(owner).add(millis);
   }
 
-  private static List<byte[]> keysOf(String lock, byte[]... more) {
-    List<byte[]> names =
-        new ArrayList<>(List.of(lock.getBytes(UTF_8), Keys.holderOf(lock).getBytes(UTF_8)));
-    names.addAll(List.of(more));
-    return names;
+  private static List<byte[]> keysOf(
+      ScriptText.Linked script, String lock, byte @Nullable [] receipt) {
+    return script.keyNames(
+        key ->
+            switch (key) {
+              case LOCK -> lock.getBytes(UTF_8);
+              case HOLDER -> Keys.holderOf(lock).getBytes(UTF_8);
+              case RECEIPT -> receipt;
+              default -> throw new IllegalStateException("a lock has no key " + key);
+            });
   }
 
   private boolean isHeld(ScriptCall call, Patience patience) {
@@ -196,17 +203,16 @@ public record LockProtocol(
             return receipt.repeat();
           };
       Args args = args(receipt.serial(), owner, timeoutMillis);
+      ScriptText.Linked script = Script.LOCK_ACQUIRE.text().linked();
       try {
-        return isHeld(
-            Script.LOCK_ACQUIRE.text().linked().call(keysOf(key, receipt.key), args, nextTry),
-            patience);
+        return isHeld(script.call(keysOf(script, key, receipt.key), args, nextTry), patience);
       } catch (DelayQueueException e) {
-        if (!runner.isMigrating(e)) {
+        if (!JedisErrors.isMigrating(e)) {
           throw e;
         }
         // While its slot moves, a script cannot name a key that does not exist.
         Args plain = args(receipt.serial(), owner, timeoutMillis);
-        return isHeld(Script.LOCK_ACQUIRE.text().linked().call(keysOf(key), plain), patience);
+        return isHeld(script.call(keysOf(script, key, null), plain), patience);
       }
     }
   }

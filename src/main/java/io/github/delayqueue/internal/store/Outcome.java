@@ -13,6 +13,14 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, N
   public static final Outcome RELEASE = of(Action.RELEASE, null);
   public static final Outcome UNCHANGED = of(Action.LEAVE, null);
 
+  /** The characters of settle.lua that mean something as its results too. */
+  static final char ACKED = 'a';
+
+  static final char RETRIED = 'r';
+  static final char RETRIED_FREE = 'f';
+  static final char DIED = 'd';
+  static final char LEFT = '-';
+
   /** The actions of settle.lua. */
   public enum Action {
     ACK,
@@ -50,15 +58,15 @@ public record Outcome(Action action, long delayMillis, @Nullable String error, N
   char encode(Args args) {
     String nextRun = next.text();
     return switch (action) {
-      case ACK -> next.hasTime() ? with('n', args, nextRun) : 'a';
-      case RETRY -> with('r', args, Long.toString(delayMillis));
-      case FREE_RETRY -> with('f', args, Long.toString(delayMillis));
+      case ACK -> next.hasTime() ? with('n', args, nextRun) : ACKED;
+      case RETRY -> with(RETRIED, args, Long.toString(delayMillis));
+      case FREE_RETRY -> with(RETRIED_FREE, args, Long.toString(delayMillis));
       case FREE_PROBE -> 'p';
       case SNOOZE -> with('z', args, Long.toString(delayMillis));
-      case DIE -> with('d', args.add(Objects.requireNonNull(error)), nextRun);
+      case DIE -> with(DIED, args.add(Objects.requireNonNull(error)), nextRun);
       case RELEASE -> 'l';
       case PREPARE_LAST_RUN -> with('s', args, nextRun);
-      case LEAVE -> '-';
+      case LEAVE -> LEFT;
     };
   }
 

@@ -24,7 +24,9 @@ public record QueueScripts(List<ShardScripts> shards, LockProtocol lock) {
     List<String> ownLocks = new ArrayList<>();
     for (int i = 0; i < settings.shards; i++) {
       Keys keys = Keys.ofShard(name, i, settings.shards);
-      shards.add(new ShardScripts(runner, settings, onLostKey, name, keys, onHint.apply(i)));
+      shards.add(
+          new ShardScripts(
+              runner, settings, onLostKey, name, keys, onHint.apply(i), System::nanoTime));
       ownLocks.add(keys.lock());
     }
     List<String> lockKeys = settings.lockKey == null ? ownLocks : List.of(settings.lockKey);

@@ -4,6 +4,7 @@ import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Deadline;
 import io.github.delayqueue.internal.base.Failures;
 import io.github.delayqueue.internal.base.Patience;
+import io.github.delayqueue.internal.jedis.JedisErrors;
 import io.github.delayqueue.internal.jedis.RedisGateway;
 import io.github.delayqueue.internal.jedis.ScriptCall;
 import java.util.function.LongSupplier;
@@ -52,13 +53,9 @@ public final class ScriptRunner {
     return retry(call, () -> redis.runAndWait(call, replicas, timeoutMillis), patience);
   }
 
-  boolean isMigrating(DelayQueueException failure) {
-    return redis.isMigrating(failure);
-  }
-
   /** Whether the server is away or takes no writes. A full server is there, and says no. */
-  boolean isOutage(DelayQueueException failure) {
-    return failure.isTransient() && !redis.isServerFull(failure);
+  static boolean isOutage(DelayQueueException failure) {
+    return failure.isTransient() && !JedisErrors.isFull(failure);
   }
 
   private Reply retry(ScriptCall call, Patience.Attempt<byte[]> send, Patience patience) {
@@ -79,8 +76,8 @@ public final class ScriptRunner {
               },
               (tries, failure) -> {
                 // A timeout gets a second try, which recovers a lost reply.
-                if (redis.isServerFull(failure)
-                    || ((tries > 1 || redis.hasRetried(failure)) && limit.passed())) {
+                if (JedisErrors.isFull(failure)
+                    || ((tries > 1 || JedisErrors.followsRetries(failure)) && limit.passed())) {
                   throw failure;
                 }
                 // A client that hides its pool fails once on each dead connection, so the first

@@ -7,11 +7,14 @@ import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.internal.jedis.ScriptCall;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A Lua script as Redis runs it. Its own file lists its arguments and the fields of its reply. */
 public final class ScriptText {
@@ -27,6 +30,18 @@ public final class ScriptText {
    */
   @SuppressWarnings("ArrayRecordComponent") // Nothing writes to the arrays.
   record Linked(List<Key> keys, byte[] source, byte[] sha) {
+    /** The names of its keys. A call may have no name for the last one, which is then left out. */
+    List<byte[]> keyNames(Function<Key, byte @Nullable []> nameOf) {
+      List<byte[]> names = new ArrayList<>(keys.size());
+      for (Key key : keys) {
+        byte[] name = nameOf.apply(key);
+        if (name != null) {
+          names.add(name);
+        }
+      }
+      return names;
+    }
+
     ScriptCall call(List<byte[]> keyNames, Args args) {
       return new ScriptCall(source, sha, keyNames, args.list);
     }
@@ -46,11 +61,6 @@ public final class ScriptText {
   /** The file is named by its path below the folder {@code lua}, without its extension. */
   public ScriptText(String file) {
     this.file = file;
-  }
-
-  /** The text for an ordinary queue. */
-  public String source() {
-    return source(QueueKind.ORDINARY);
   }
 
   public String source(QueueKind kind) {

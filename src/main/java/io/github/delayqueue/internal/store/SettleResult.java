@@ -8,21 +8,21 @@ public record SettleResult(List<Entry> entries, String results) {
   /** An entry without a result was not held. */
   public static SettleResult of(List<Entry> entries, Map<Entry, Character> results) {
     StringBuilder inOrder = new StringBuilder();
-    entries.forEach(entry -> inOrder.append(results.getOrDefault(entry, '-')));
+    entries.forEach(entry -> inOrder.append(results.getOrDefault(entry, Outcome.LEFT)));
     return new SettleResult(entries, inOrder.toString());
   }
 
   public static SettleResult acked(List<Entry> entries) {
-    return new SettleResult(entries, "a".repeat(entries.size()));
+    return new SettleResult(entries, String.valueOf(Outcome.ACKED).repeat(entries.size()));
   }
 
   public static SettleResult notHeld(List<Entry> entries) {
-    return new SettleResult(entries, "-".repeat(entries.size()));
+    return new SettleResult(entries, String.valueOf(Outcome.LEFT).repeat(entries.size()));
   }
 
   /** Whether the lease still held every one of them. */
   public boolean allHeld() {
-    return results.indexOf('-') < 0;
+    return results.indexOf(Outcome.LEFT) < 0;
   }
 
   public SettleResult only(int index) {
@@ -30,10 +30,12 @@ public record SettleResult(List<Entry> entries, String results) {
   }
 
   public void tell(Events events) {
-    events.acked(count('a'));
-    events.retried(count('r') + count('f'));
-    for (int i = results.indexOf('d'); i >= 0; i = results.indexOf('d', i + 1)) {
-      events.dead(entries.get(i).id());
+    events.acked(count(Outcome.ACKED));
+    events.retried(count(Outcome.RETRIED) + count(Outcome.RETRIED_FREE));
+    for (int i = 0; i < results.length(); i++) {
+      if (results.charAt(i) == Outcome.DIED) {
+        events.dead(entries.get(i).id());
+      }
     }
   }
 

@@ -47,18 +47,10 @@ public final class ShardScripts {
   /** Whether a script has seen the stamp, after which its absence means a lost key. */
   private volatile boolean stampSeen;
 
-  /** {@code onHint} takes the microseconds until a new head is due, without any channel. */
-  public ShardScripts(
-      ScriptRunner runner,
-      Settings settings,
-      Consumer<String> onLostKey,
-      String queueName,
-      Keys keys,
-      LongConsumer onHint) {
-    this(runner, settings, onLostKey, queueName, keys, onHint, System::nanoTime);
-  }
-
-  /** {@code nanoTime} measures the age of a call. */
+  /**
+   * @param onHint takes the microseconds until a new head is due, without any channel
+   * @param nanoTime measures the age of a call
+   */
   ShardScripts(
       ScriptRunner runner,
       Settings settings,
@@ -115,7 +107,7 @@ public final class ShardScripts {
               }
               turn.cameEarly();
             } catch (DelayQueueException e) {
-              if (!runner.isOutage(e) || !turn.outlasts(e)) {
+              if (!ScriptRunner.isOutage(e) || !turn.outlasts(e)) {
                 throw e;
               }
             }
@@ -261,19 +253,15 @@ public final class ShardScripts {
       byte @Nullable [] turnKey,
       Patience patience) {
     ScriptText.Linked text = script.text().linked(settings.kind());
-    List<byte[]> scriptKeys = new ArrayList<>(text.keys().size());
-    for (Key key : text.keys()) {
-      byte[] name =
-          switch (key) {
-            case TURN -> turnKey;
-            case LOCK -> lock;
-            case RECEIPT -> Objects.requireNonNull(receipt).key;
-            default -> keys.bytes(key);
-          };
-      if (name != null) {
-        scriptKeys.add(name);
-      }
-    }
+    List<byte[]> scriptKeys =
+        text.keyNames(
+            key ->
+                switch (key) {
+                  case TURN -> turnKey;
+                  case LOCK -> lock;
+                  case RECEIPT -> Objects.requireNonNull(receipt).key;
+                  default -> keys.bytes(key);
+                });
     Args args =
         runner.args(expectedStamp, channel, receipt == null ? ScriptRunner.NONE : receipt.serial());
     ownArgs.accept(args);

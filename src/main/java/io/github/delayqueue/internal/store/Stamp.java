@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Patience;
 import io.github.delayqueue.internal.base.Settings;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +20,10 @@ public final class Stamp {
 
   private static final Pattern TEXT =
       Pattern.compile(
-          "(?s)format=\\d+( kind=counters)?(?: kind=groups separator=(.))? shards=(\\d{1,3}) name=(.+)");
+          "(?s)format=(?:1|2( kind=counters)|2 kind=groups separator=(.)) shards=(\\d{1,3}) name=(.+)");
+
+  private static final Pattern ANY_FORMAT =
+      Pattern.compile("(?s)format=\\d+ .*?shards=\\d+ name=(.+)");
 
   /** What a stamp says of its queue. */
   public record Queue(String name, int shards, boolean counters, @Nullable String groupSeparator) {}
@@ -46,7 +48,7 @@ public final class Stamp {
     text = (format + " shards=" + settings.shards + " name=" + queueName).getBytes(UTF_8);
   }
 
-  /** Reads a stamp of any format. It is the scripts that refuse a format which they do not know. */
+  /** Returns nothing for a format or a kind that this version does not know. */
   public static Optional<Queue> parse(String text) {
     Matcher parts = TEXT.matcher(text);
     return parts.matches()
@@ -57,6 +59,12 @@ public final class Stamp {
                 parts.group(1) != null,
                 parts.group(2)))
         : Optional.empty();
+  }
+
+  /** The name of the queue, also in a stamp that {@link #parse} does not know. */
+  public static Optional<String> nameIn(String text) {
+    Matcher parts = ANY_FORMAT.matcher(text);
+    return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
   }
 
   /** Whether stamp.lua found no stamp, or another one. */
@@ -84,11 +92,10 @@ public final class Stamp {
   }
 
   private boolean open(Keys which, String role, String mode, Patience patience) {
-    Args args = new Args().add("").add(text).add("").add("").add(role).add(mode);
-    List<byte[]> scriptKeys =
-        Script.OPEN.text().linked().keys().stream().map(which::bytes).toList();
+    Args args = runner.args(text, ScriptRunner.NONE, ScriptRunner.NONE).add(role).add(mode);
+    ScriptText.Linked script = Script.OPEN.text().linked();
     return runner
-        .run(Script.OPEN.text().linked().call(scriptKeys, args), patience)
+        .run(script.call(script.keyNames(which::bytes), args), patience)
         .fields()
         .has("written");
   }

@@ -1,6 +1,5 @@
 package io.github.delayqueue.internal.store;
 
-import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.internal.base.Checks;
 import io.github.delayqueue.internal.base.DueTime;
 import io.github.delayqueue.internal.base.Patience;
@@ -15,7 +14,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -169,7 +167,7 @@ public final class ZSetStore {
             SettleRequest.encode(
                 requests, args.add(settings.onRepeat.name()).add(settings.rememberMillis));
     String results = scripts.run(Script.SETTLE, encoding, patience).text("results");
-    if (results.indexOf('d') >= 0) {
+    if (results.indexOf(Outcome.DIED) >= 0) {
       letterLimits.enforce();
     }
     return results;
@@ -344,19 +342,10 @@ public final class ZSetStore {
   }
 
   private Table read(Script script, Consumer<Args> args) {
-    return reportingErrors(() -> scripts.read(script, args, Patience.UNLIMITED));
+    return events.reportingErrors(() -> scripts.read(script, args, Patience.UNLIMITED));
   }
 
   private Table run(Script script, Consumer<Args> args) {
-    return reportingErrors(() -> scripts.run(script, args, Patience.UNLIMITED));
-  }
-
-  private Table reportingErrors(Supplier<Table> call) {
-    try {
-      return call.get();
-    } catch (DelayQueueException e) {
-      events.error(e);
-      throw e;
-    }
+    return events.reportingErrors(() -> scripts.run(script, args, Patience.UNLIMITED));
   }
 }

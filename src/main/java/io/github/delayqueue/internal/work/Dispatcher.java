@@ -30,6 +30,14 @@ import org.jspecify.annotations.Nullable;
  * few threads run a whole claim of quick tasks, and the others sleep on.
  */
 final class Dispatcher implements SupervisedCall.Observer {
+  /** What a thread is to do next. */
+  sealed interface Job {}
+
+  record Run(SupervisedCall call) implements Job {}
+
+  /** Tasks of one claim that have succeeded. After the ack they go to {@link #acked}. */
+  record Ack(List<SupervisedCall> tasks) implements Job {}
+
   private final WorkContext context;
   private final Work work;
   private final LeaseKeeper keeper;
@@ -81,12 +89,11 @@ final class Dispatcher implements SupervisedCall.Observer {
   }
 
   /**
-   * Takes the thread's {@code last} task if that awaits its ack. Then waits for one call to run, or
-   * for tasks to ack and to pass to {@link #acked}. Returns nothing once the worker has stopped, or
-   * when there is only {@code news} for the listeners, which must not run while other threads are
-   * reserved.
+   * Takes the thread's {@code last} task if that awaits its ack, and waits for a job. Returns null
+   * once the worker has stopped, or when there is only {@code news} for the listeners, which must
+   * not run while other threads are reserved.
    */
-  List<SupervisedCall> next(@Nullable SupervisedCall last, List<Runnable> news)
+  @Nullable Job next(@Nullable SupervisedCall last, List<Runnable> news)
       throws InterruptedException {
     lock.lock();
     try {
@@ -99,7 +106,7 @@ final class Dispatcher implements SupervisedCall.Observer {
         // After a stop, a thread that is still looking gives back by itself all that it claims.
         if (isStopped() || !news.isEmpty()) {
           free--;
-          return List.of();
+          return null;
         } else if (free > 0 && !hasLeader) {
           claimForIdleThreads(news);
         } else {
@@ -108,7 +115,7 @@ final class Dispatcher implements SupervisedCall.Observer {
       }
       // After a stop, no other thread may be left to ack, and the ready calls are only given back.
       boolean acks = !succeeded.isEmpty() && (ready.isEmpty() || isStopped());
-      return acks ? takeSucceeded(succeeded.element().lease) : List.of(ready.remove());
+      return acks ? new Ack(takeSucceeded(succeeded.element().lease)) : new Run(ready.remove());
     } catch (InterruptedException | RuntimeException | Error e) {
       free--;
       throw e;

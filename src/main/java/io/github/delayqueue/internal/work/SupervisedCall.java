@@ -22,6 +22,8 @@ final class SupervisedCall {
   private enum Phase {
     UNDECIDED,
     SETTLING,
+    /** A task has succeeded, and is left for {@link #ack}. */
+    AWAITING_ACK,
     SETTLED
   }
 
@@ -49,8 +51,6 @@ final class SupervisedCall {
 
   /** What the observer has to tell the listeners. */
   private final List<Runnable> verdicts = new ArrayList<>();
-
-  private boolean awaitsAck;
 
   SupervisedCall(
       WorkContext context, Work work, HeldLease lease, HandlerCall call, Observer observer) {
@@ -83,7 +83,7 @@ final class SupervisedCall {
         && ending.equals(Ending.SUCCESS)
         && !thread.isReplaced()
         && beginSettling()) {
-      awaitsAck = true;
+      phase.set(Phase.AWAITING_ACK);
       Ending unused = observer.judge(call, ending, verdicts);
       return interrupted;
     }
@@ -95,9 +95,8 @@ final class SupervisedCall {
     return Thread.interrupted() || interrupted;
   }
 
-  /** After {@link #run}, whether it is a task that has succeeded and is left for {@link #ack}. */
   boolean awaitsAck() {
-    return awaitsAck;
+    return phase.get() == Phase.AWAITING_ACK;
   }
 
   /** Acks tasks of one claim, and returns what to tell the listeners. */

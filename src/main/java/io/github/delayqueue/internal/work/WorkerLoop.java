@@ -122,9 +122,14 @@ public final class WorkerLoop {
         }
         SupervisedCall succeeded = last != null && last.awaitsAck() ? last : null;
         last = null;
-        List<SupervisedCall> calls = dispatcher.next(succeeded, news);
-        last = calls.isEmpty() || calls.get(0).awaitsAck() ? null : calls.get(0);
-        if (calls.isEmpty() ? news.isEmpty() : !handle(calls, news)) {
+        Dispatcher.Job job = dispatcher.next(succeeded, news);
+        if (job == null && news.isEmpty()) {
+          return;
+        } else if (job != null) {
+          last = job instanceof Dispatcher.Run run ? run.call() : null;
+          handle(job, news);
+        }
+        if (last != null && last.thread.isReplaced()) {
           return;
         }
         pauseMillis = 0;
@@ -148,17 +153,15 @@ public final class WorkerLoop {
     }
   }
 
-  /** Returns false if another thread has taken this one's place. */
-  private boolean handle(List<SupervisedCall> calls, List<Runnable> news) {
+  private void handle(Dispatcher.Job job, List<Runnable> news) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try {
       boolean unused = Thread.interrupted();
-      if (calls.get(0).awaitsAck()) {
-        ack(calls);
-        return true;
+      if (job instanceof Dispatcher.Run run) {
+        run(run.call(), news);
+      } else if (job instanceof Dispatcher.Ack ack) {
+        ack(ack.tasks());
       }
-      run(calls.get(0), news);
-      return !calls.get(0).thread.isReplaced();
     } finally {
       Thread.currentThread().setContextClassLoader(loader);
     }

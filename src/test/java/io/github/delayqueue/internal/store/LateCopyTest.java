@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.delayqueue.DelayQueue;
 import io.github.delayqueue.Item;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.support.FaultProxy;
 import io.github.delayqueue.support.OwnServerCase;
 import java.time.Duration;
@@ -29,7 +30,7 @@ class LateCopyTest extends OwnServerCase {
   void openBehindAProxy() {
     // Otherwise the request that is held would only meet a NOSCRIPT.
     for (Script script : Script.values()) {
-      administer(admin -> admin.scriptLoad(script.text().source()));
+      administer(admin -> admin.scriptLoad(script.text().source(QueueKind.ORDINARY)));
     }
     direct = queue();
     direct.add("stamp", HOUR);

@@ -9,6 +9,7 @@ import io.github.delayqueue.DelayQueueException;
 import io.github.delayqueue.Lease;
 import io.github.delayqueue.Message;
 import io.github.delayqueue.RedisLock;
+import io.github.delayqueue.internal.base.QueueKind;
 import io.github.delayqueue.support.FaultProxy;
 import io.github.delayqueue.support.OwnServerCase;
 import java.time.Duration;
@@ -33,7 +34,7 @@ class LostReplyTest extends OwnServerCase {
   void addSixIdsBehindAProxy() {
     // Otherwise the reply that is lost would be a NOSCRIPT.
     for (Script script : Script.values()) {
-      administer(admin -> admin.scriptLoad(script.text().source()));
+      administer(admin -> admin.scriptLoad(script.text().source(QueueKind.ORDINARY)));
     }
     direct = open(stepped().batchSize(2));
     List.of("a", "b", "c", "d", "e", "f").forEach(id -> direct.add(item(id, id + "!")));
