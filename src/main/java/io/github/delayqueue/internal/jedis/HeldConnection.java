@@ -1,8 +1,6 @@
 package io.github.delayqueue.internal.jedis;
 
-import redis.clients.jedis.BuilderFactory;
 import redis.clients.jedis.CommandArguments;
-import redis.clients.jedis.CommandObject;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.args.Rawable;
@@ -25,7 +23,7 @@ record HeldConnection(Connection connection, Runnable release) implements AutoCl
     words.add(uncopied(script)).add(call.keys().size());
     call.keys().forEach(key -> words.add(uncopied(key)));
     call.args().forEach(arg -> words.add(uncopied(arg)));
-    return connection.executeCommand(new CommandObject<>(words, BuilderFactory.RAW_OBJECT));
+    return connection.executeCommand(words);
   }
 
   /** Jedis copies every array that it is given, which is a third of a lone add's work in Java. */

@@ -34,7 +34,7 @@ final class SpringProxies {
   private SpringProxies() {}
 
   /**
-   * Returns the object itself if it is no proxy, or has no target now. The answer must not be kept,
+   * Returns the object itself if it is no proxy, or has no target now. Ask again at each use,
    * because a lazy or refreshable bean changes its target.
    */
   @SuppressWarnings("unchecked") // A proxy has the type of its target.

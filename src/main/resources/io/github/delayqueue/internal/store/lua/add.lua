@@ -18,7 +18,7 @@
 if COUNTERS then
   readCounters()
 end
-local storedInfos = pendingInfoCount > 0 and (movesDueTime or hasVersions)
+local storedInfos = pendingInfoCount > 0 and (hasVersions or not hasShortWays)
   and call('HMGET', PENDING_INFO, unpack(values, 1, count))
 
 -- Each id's byte of the shape, until its result replaces it.
@@ -30,13 +30,6 @@ end
 local skipsScores = hasVersions and canSkipScores(storedInfos)
 scores = scores or skipsScores and {} or call('ZMSCORE', PENDING, unpack(values, 1, count))
 local newIds = {}
-
-local function storedInfoOf(i, id)
-  if storedInfos then
-    return storedInfos[i]
-  end
-  return pendingInfoCount > 0 and call('HGET', PENDING_INFO, id)
-end
 
 local function add(i, id, time, payload, version)
   local score = newDues[id] or scores[i]
@@ -50,13 +43,14 @@ local function add(i, id, time, payload, version)
     newPayloads[id], payload = newPayloads[id] or payload, nil
   end
 
-  if movesDueTime or version or payload and score then
-    local info = newInfos[id] or scores[i] and storedInfoOf(i, id) or NO_PENDING_INFO
+  if version or not hasShortWays then
+    local info = newInfos[id] or scores[i] and storedInfos and storedInfos[i] or NO_PENDING_INFO
     local attempts, pendingVersion, latest = parsePendingInfo(info)
     if version and isStale(i, id, version, pendingVersion) then
       return STALE
     end
-    if score and (payload or version) then
+    local isNewer = not version or version > pendingVersion
+    if score and (payload or version) and not (NEWER_ADD_REPLACES and isNewer) then
       local combined
       combined, version = combine(
         { id = id, payload = newPayloads[id] or scores[i] and true, version = pendingVersion },

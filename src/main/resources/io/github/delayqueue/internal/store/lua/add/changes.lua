@@ -2,7 +2,8 @@
 
 -- Collects what the adds change, so that each key gets one command.
 
--- By id: the due time, the PENDING_INFO and the payload that this call has given it so far, its short ways aside.
+-- By id: the due time, the PENDING_INFO and the payload that this call has given it so far. The short ways record no
+-- payload here, and on a counter queue it only matters whether there is one.
 local newDues, newInfos, newPayloads = {}, {}, {}
 -- The arguments of ZADD and of the two HSETs.
 local members, infoFields, payloadFields = {}, hasVersions and sizedForAll() or {}, sizedForAll()

@@ -15,8 +15,8 @@ local function combinePayloads(earlier, later)
   return later.payload or earlier.payload
 end
 
--- By that rule, an add with a higher version or none replaces any payload, which need not be read. The short
--- ways of add.lua count on this. For a rule that breaks it, set this to false.
+-- By that rule, an add with a higher version or none replaces any payload, which need not be read. So add.lua
+-- does not ask the rule about such an add. For a rule that says otherwise, set this to false.
 local NEWER_ADD_REPLACES = true
 
 -- Whether the later run leaves nothing of the earlier one to be done.
