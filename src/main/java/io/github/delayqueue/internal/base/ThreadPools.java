@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  * such callbacks would wait for each other for ever. So each thread has a <i>depth</i>. It is 0 for
  * the application's threads, and what answers an add runs one deeper than the thread that made the
  * add, up to {@link #MAX_DEPTH}. Each depth has its own pools. A {@code ForkJoinPool} would need no
- * depths, but starts a thread for every callback that waits.
+ * depths, but starts a thread for every callback that waits, which makes hundreds. With a limit on
+ * its threads, it hangs.
  */
 public final class ThreadPools {
   public static final int MAX_DEPTH = 3;

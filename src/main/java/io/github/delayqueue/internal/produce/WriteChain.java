@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  * turns it away (see {@link Turn}), and it is sent again when the write before it has ended. That
  * alone keeps the order. To make it rare, writes leave a gap between them, which widens whenever
  * one comes early and slowly narrows again.
+ *
+ * <p>A pipeline on one connection is about as fast if one thread sends while another reads, but it
+ * is not simpler. It still needs the turns, since a write can fail or stop short while the next one
+ * applies. It needs its own retries and failover. And a client that lends no connection would have
+ * to send one write at a time, at a third of the rate across a network.
  */
 final class WriteChain {
   /** The most writes that a user of the chain should have open. */
