@@ -1,8 +1,9 @@
 -- Needs: counter read_id flight
 
 -- How two runs of one id become one: in an add, a retry, a redrive, an import and a look at the latest payload.
--- The first three definitions are the rule, and the rest follows from them. Adds that meet in a merge window
--- never reach a script apart, so MergedAdd.java repeats the rule for those.
+-- The first three definitions are the rule. A pending entry is always the later run, and no script checks the
+-- size of a combined payload. Adds that meet in a merge window never reach a script apart, so MergedAdd.java
+-- repeats the rule for those.
 
 -- Whether the later run's payload loses for its version. Such an add is stale. A run without a version has ''.
 local function isOutranked(laterVersion, earlierVersion)
